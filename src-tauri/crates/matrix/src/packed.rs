@@ -1,7 +1,9 @@
 //! Serialises a vector of numbers as its bytes, not number by number.
 
+use std::borrow::Cow;
+
 use bytemuck::Pod;
-use serde::{Deserialize, Deserializer, Serializer, de::Error};
+use serde::{Deserializer, Serializer, de::Error};
 
 const _: () = assert!(cfg!(target_endian = "little"), "saved matrices are little-endian");
 
@@ -10,8 +12,8 @@ pub fn serialize<T: Pod, S: Serializer>(values: &[T], serializer: S) -> Result<S
 }
 
 pub fn deserialize<'de, T: Pod, D: Deserializer<'de>>(input: D) -> Result<Vec<T>, D::Error> {
-    let bytes = serde_bytes::ByteBuf::deserialize(input)?;
-    if bytes.len() % size_of::<T>() != 0 {
+    let bytes: Cow<[u8]> = serde_bytes::deserialize(input)?;
+    if !bytes.len().is_multiple_of(size_of::<T>()) {
         return Err(D::Error::custom("a packed vector ends inside a value"));
     }
     Ok(bytemuck::pod_collect_to_vec(&bytes))

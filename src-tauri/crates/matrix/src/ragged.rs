@@ -1,4 +1,7 @@
+use std::ops::Range;
+
 use bytemuck::Pod;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Rows of unequal length in one allocation.
@@ -34,6 +37,21 @@ impl<T: Pod> Ragged<T> {
         Self { ends: cursors, items }
     }
 
+    /// Fills rows of these lengths, which start as zeros, in parallel.
+    pub fn par_from_rows(lengths: &[usize], fill: impl Fn(usize, &mut [T]) + Sync) -> Self
+    where
+        T: Send,
+    {
+        let ends = lengths.iter().scan(0, |end, &length| {
+            *end += length as u64;
+            Some(*end)
+        });
+        let items = bytemuck::zeroed_vec(lengths.iter().sum());
+        let mut ragged = Self { ends: ends.collect(), items };
+        ragged.par_rows_mut().enumerate().for_each(|(index, row)| fill(index, row));
+        ragged
+    }
+
     pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
         self.items.extend(row);
         self.ends.push(self.items.len() as u64);
@@ -48,14 +66,30 @@ impl<T: Pod> Ragged<T> {
         &self.items
     }
 
+    /// Where a row lies among the items.
+    #[inline]
+    pub fn span(&self, index: usize) -> Range<usize> {
+        let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        start as usize..self.ends[index] as usize
+    }
+
     #[inline]
     pub fn row(&self, index: usize) -> &[T] {
-        let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        &self.items[start as usize..self.ends[index] as usize]
+        &self.items[self.span(index)]
     }
 
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
         (0..self.height()).map(|index| self.row(index))
+    }
+
+    pub(crate) fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [T]>
+    where
+        T: Send,
+    {
+        let lengths: Vec<usize> = self.rows().map(<[T]>::len).collect();
+        let mut rest = self.items.as_mut_slice();
+        let rows = lengths.into_iter().filter_map(|length| rest.split_off_mut(..length));
+        rows.collect::<Vec<_>>().into_par_iter()
     }
 
     /// Every item with the index of its row.

@@ -29,25 +29,43 @@ impl Sparse {
         Self { width, cells: rows.into_iter().collect() }
     }
 
+    /// Fills rows of these lengths in parallel, each in ascending order of column.
+    pub fn par_from_rows(
+        width: usize,
+        lengths: &[usize],
+        fill: impl Fn(usize, &mut [Cell]) + Sync,
+    ) -> Self {
+        Self { width, cells: Ragged::par_from_rows(lengths, fill) }
+    }
+
     /// From `(row, column, value)` in any order. `merge` joins the values of a repeated cell.
     pub fn from_triplets(
         height: usize,
         width: usize,
-        mut triplets: Vec<(u32, u32, f32)>,
+        triplets: Vec<(u32, u32, f32)>,
         merge: fn(f32, f32) -> f32,
     ) -> Self {
-        triplets
-            .par_sort_by_key(|&(row, column, _)| u64::from(row) << u32::BITS | u64::from(column));
-        triplets.dedup_by(|next, kept| {
-            let repeated = (next.0, next.1) == (kept.0, kept.1);
-            if repeated {
-                kept.2 = merge(kept.2, next.2);
-            }
-            repeated
-        });
         let cells =
             triplets.iter().map(|&(row, column, value)| (row as usize, Cell { column, value }));
-        Self { width, cells: Ragged::grouped(height, cells) }
+        let mut rows = Ragged::grouped(height, cells);
+        drop(triplets);
+        let merge_repeats = |row: &mut [Cell]| {
+            row.sort_by_key(|cell| cell.column);
+            let mut last = 0;
+            for next in 1..row.len() {
+                if row[next].column == row[last].column {
+                    row[last].value = merge(row[last].value, row[next].value);
+                } else {
+                    last += 1;
+                    row[last] = row[next];
+                }
+            }
+            row.len().min(last + 1)
+        };
+        let lengths: Vec<usize> = rows.par_rows_mut().map(merge_repeats).collect();
+        Self::par_from_rows(width, &lengths, |index, row| {
+            row.copy_from_slice(&rows.row(index)[..row.len()]);
+        })
     }
 
     /// Keeps the cells that are not zero, missing values (NaN) included.

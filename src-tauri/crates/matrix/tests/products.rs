@@ -36,6 +36,17 @@ fn repeated_cells_are_merged() {
 }
 
 #[test]
+fn shuffled_and_repeated_triplets_add_up_to_their_matrix() {
+    let triplets = (0..500).map(|step: u32| (step * step % 11, step * 13 % 7, step as f32));
+    let mut expected = Dense::zeros(12, 7);
+    for (row, column, value) in triplets.clone() {
+        expected.row_mut(row as usize)[column as usize] += value;
+    }
+    let matrix = Sparse::from_triplets(12, 7, triplets.collect(), |sum, value| sum + value);
+    assert_eq!(matrix, Sparse::from_dense(&expected));
+}
+
+#[test]
 fn matrices_survive_saving() {
     let matrices = (sample(4, 3), Sparse::from_dense(&sample(5, 2)));
     let saved = rmp_serde::to_vec_named(&matrices).unwrap();

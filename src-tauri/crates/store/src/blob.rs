@@ -6,6 +6,7 @@ use std::io;
 
 use rayon::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
+use zstd::zstd_safe::find_frame_compressed_size;
 
 use crate::Fault;
 
@@ -53,18 +54,28 @@ fn compress(bytes: &[u8], effort: Effort) -> io::Result<Vec<u8>> {
 }
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Fault> {
-    let mut decoder = Decoder::default();
+    let after_frame = |rest: &&[u8]| find_frame_compressed_size(rest).ok();
+    let rests = std::iter::successors(Some(bytes), |rest| rest.get(after_frame(rest)?..));
+    let mut decoder = Decoder::for_frames(rests.skip(1).count());
     decoder.add(bytes)?;
     decoder.finish()
 }
 
 /// Takes a value's frames a few at a time.
-#[derive(Default)]
 pub(crate) struct Decoder {
     packed: Vec<u8>,
 }
 
 impl Decoder {
+    /// Makes room at once, as growing by steps would go through twice the memory.
+    pub fn for_frames(count: usize) -> Self {
+        let mut packed = Vec::new();
+        if count > 1 {
+            _ = packed.try_reserve(count * FRAME_BYTES);
+        }
+        Self { packed }
+    }
+
     pub fn add(&mut self, frames: &[u8]) -> Result<(), Fault> {
         zstd::stream::copy_decode(frames, &mut self.packed).map_err(Fault::damaged)
     }

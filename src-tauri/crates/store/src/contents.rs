@@ -122,7 +122,8 @@ impl<'a> Contents<'a> {
     }
 
     fn blob(&self, frames: &[Listed]) -> Result<Decoder, Fault> {
-        let (sql, mut decoder) = ("SELECT data FROM contents WHERE rowid = ?", Decoder::default());
+        let sql = "SELECT data FROM contents WHERE rowid = ?";
+        let mut decoder = Decoder::for_frames(frames.len());
         for (rowid, _) in frames {
             self.db
                 .query_row_and_then(sql, [rowid], |row| decoder.add(row.get_ref(0)?.as_blob()?))?;
