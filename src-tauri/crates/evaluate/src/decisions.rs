@@ -68,8 +68,6 @@ pub(crate) struct Decisions {
     pub terms: Vec<Confusion>,
     /// How many genes have a term that outscores its parent.
     pub inconsistent_genes: usize,
-    /// As `(term, parent)`.
-    edges: Vec<(u32, u32)>,
     /// Empty unless each gene has one path in a tree.
     levels: Vec<Level>,
 }
@@ -82,7 +80,6 @@ struct Level {
 
 impl Decisions {
     pub fn new(hierarchy: &Hierarchy, labelled: &Labels) -> Self {
-        let edges_of = |term| hierarchy.parents(term).iter().map(move |&parent| (term, parent));
         let mut levels: Vec<Level> = Vec::new();
         if hierarchy.is_single_path(labelled) {
             for (term, level) in hierarchy.terms().zip(hierarchy.levels()) {
@@ -92,19 +89,14 @@ impl Decisions {
                 }
             }
         }
-        Self {
-            terms: vec![Confusion::default(); hierarchy.len()],
-            inconsistent_genes: 0,
-            edges: hierarchy.terms().flat_map(edges_of).collect(),
-            levels,
-        }
+        Self { terms: vec![Confusion::default(); hierarchy.len()], inconsistent_genes: 0, levels }
     }
 
-    pub fn add(&mut self, judged: &Judged) {
+    pub fn add(&mut self, judged: &Judged, hierarchy: &Hierarchy) {
         self.count_decisions(judged);
         self.levels.iter_mut().for_each(|level| level.add(judged));
         let is_inconsistent = judged.of_scores(|scores| {
-            self.edges.iter().any(|&(term, parent)| scores[term as usize] > scores[parent as usize])
+            hierarchy.edges().any(|(term, parent)| scores[term] > scores[parent])
         });
         let genes = (0..judged.count()).into_par_iter();
         self.inconsistent_genes += genes.filter(|&gene| is_inconsistent(gene)).count();

@@ -45,7 +45,7 @@ impl<'a> Evaluator<'a> {
     pub fn add(&mut self, fold: Fold) {
         let judged = Judged::new(fold);
         self.rankings.add(&judged);
-        self.decisions.add(&judged);
+        self.decisions.add(&judged, self.hierarchy);
         let sums = self.tallies.add(&judged);
         self.score_sums.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
     }

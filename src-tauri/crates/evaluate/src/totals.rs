@@ -162,6 +162,7 @@ pub(crate) fn best(curve: &[GenePoint]) -> GenePoint {
 }
 
 pub(crate) fn smin(curve: &[GenePoint]) -> f64 {
-    let distances = curve.iter().map(|at| at.remaining_uncertainty.hypot(at.misinformation));
-    distances.reduce(f64::min).unwrap_or_default()
+    let squares =
+        curve.iter().map(|at| at.remaining_uncertainty.powi(2) + at.misinformation.powi(2));
+    squares.reduce(f64::min).unwrap_or_default().sqrt()
 }

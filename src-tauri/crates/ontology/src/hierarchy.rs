@@ -1,3 +1,5 @@
+use std::sync::OnceLock;
+
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use termwise_matrix::Ragged;
@@ -14,11 +16,19 @@ pub fn has(ascending: &[u32], number: u32) -> bool {
 /// The terms of one learning problem, numbered so that parents come before their children.
 ///
 /// Roots are left out, so the terms of level 1 have no parents.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Hierarchy {
     ids: Vec<String>,
     parents: Ragged<u32>,
     children: Ragged<u32>,
+    #[serde(skip)]
+    edges: OnceLock<Vec<(u32, u32)>>,
+}
+
+impl PartialEq for Hierarchy {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.ids, &self.parents) == (&other.ids, &other.parents)
+    }
 }
 
 impl Hierarchy {
@@ -36,7 +46,7 @@ impl Hierarchy {
             parents.push(above);
         }
         let children = parents.inverted(ids.len());
-        Self { ids, parents, children }
+        Self { ids, parents, children, edges: OnceLock::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -67,6 +77,13 @@ impl Hierarchy {
     #[inline]
     pub fn children(&self, term: u32) -> &[u32] {
         self.children.row(term as usize)
+    }
+
+    /// Every `(term, parent)`, by ascending term. One loop over these is several times quicker
+    /// than a loop over each term's parents, whose end the processor cannot predict.
+    pub fn edges(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> {
+        let list = || self.parents.pairs().map(|(term, parent)| (term as u32, parent)).collect();
+        self.edges.get_or_init(list).iter().map(|&(term, parent)| (term as usize, parent as usize))
     }
 
     pub fn is_tree(&self) -> bool {
@@ -101,9 +118,12 @@ impl Hierarchy {
 
     /// Those of the ascending `terms` that have no child among them.
     pub fn most_specific<'a>(&'a self, terms: &'a [u32]) -> impl Iterator<Item = u32> + 'a {
-        let is_leaf =
-            |term| self.children(term).iter().all(|child| terms.binary_search(child).is_err());
-        terms.iter().copied().filter(move |&term| is_leaf(term))
+        let is_leaf = move |&(place, &term): &(usize, &u32)| {
+            let mut lists = [self.children(term), &terms[place + 1..]];
+            lists.sort_unstable_by_key(|list| list.len());
+            !lists[0].iter().any(|&child| has(lists[1], child))
+        };
+        terms.iter().enumerate().filter(is_leaf).map(|(_, &term)| term)
     }
 
     /// Whether this is a tree in which each gene's propagated terms form one path.
@@ -113,19 +133,15 @@ impl Hierarchy {
 
     /// Lowers each of one gene's scores to the least of its parents'.
     pub fn cap_by_parents(&self, scores: &mut [f32]) {
-        for (term, parents) in self.parents.rows().enumerate() {
-            for &parent in parents {
-                scores[term] = scores[term].min(scores[parent as usize]);
-            }
+        for (term, parent) in self.edges() {
+            scores[term] = scores[term].min(scores[parent]);
         }
     }
 
     /// Raises each of one gene's scores to the best of its children's.
     pub fn lift_to_children(&self, scores: &mut [f32]) {
-        for term in self.terms().rev() {
-            for &parent in self.parents(term) {
-                scores[parent as usize] = scores[parent as usize].max(scores[term as usize]);
-            }
+        for (term, parent) in self.edges().rev() {
+            scores[parent] = scores[parent].max(scores[term]);
         }
     }
 
@@ -159,20 +175,31 @@ impl Hierarchy {
     /// For each term, the bits of information that it adds to its parents, counted on propagated
     /// labels plus one imagined gene that has every term.
     pub fn information_accretion(&self, labels: &Labels) -> Vec<f32> {
-        let genes_of = labels.inverted(self.len());
-        let with_all = |parents: &[u32]| match parents {
-            [] => labels.height(),
-            [only] => genes_of.row(*only as usize).len(),
-            _ => {
-                let lists = parents.iter().map(|&parent| genes_of.row(parent as usize));
-                let shortest = lists.clone().min_by_key(|genes| genes.len()).unwrap_or_default();
-                let in_all = |gene| lists.clone().all(|genes| genes.binary_search(gene).is_ok());
-                shortest.iter().filter(|gene| in_all(gene)).count()
+        let bits = |(with_parents, with_term): (u32, u32)| {
+            ((with_parents + 1) as f32 / (with_term + 1) as f32).log2()
+        };
+        self.genes_with_all_parents(labels)
+            .into_iter()
+            .zip(labels.counts(self.len()))
+            .map(bits)
+            .collect()
+    }
+
+    /// Counts a word of genes at a time, with one bit for each.
+    fn genes_with_all_parents(&self, labels: &Labels) -> Vec<u32> {
+        let (mut counts, mut genes_of) = (vec![0; self.len()], vec![0_u128; self.len()]);
+        for first in (0..labels.height()).step_by(u128::BITS as usize) {
+            let mut everyone = 0;
+            genes_of.fill(0);
+            for (bit, gene) in (0..u128::BITS).zip(first..labels.height()) {
+                everyone |= 1 << bit;
+                labels.row(gene).iter().for_each(|&term| genes_of[term as usize] |= 1 << bit);
             }
-        };
-        let bits = |(parents, genes): (&[u32], &[u32])| {
-            ((with_all(parents) + 1) as f32 / (genes.len() + 1) as f32).log2()
-        };
-        self.parents.rows().zip(genes_of.rows()).map(bits).collect()
+            for (count, parents) in counts.iter_mut().zip(self.parents.rows()) {
+                let shared = parents.iter().fold(everyone, |all, &at| all & genes_of[at as usize]);
+                *count += shared.count_ones();
+            }
+        }
+        counts
     }
 }

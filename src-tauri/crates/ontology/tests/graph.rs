@@ -68,4 +68,8 @@ fn information_accretion_counts_genes_with_all_parents() {
     let labels = diamond().propagate(&direct.into_iter().collect());
     assert_eq!(labels.row(0), [0, 1, 2, 3]);
     assert_eq!(diamond().information_accretion(&labels), [0.0, 1.0, 1.0, 0.0]);
+
+    let many = labels.select((0..700).map(|gene| gene % 7));
+    let bits = [701.0_f32 / 701.0, 701.0 / 301.0, 301.0 / 101.0, 101.0 / 101.0].map(f32::log2);
+    assert_eq!(diamond().information_accretion(&many), bits);
 }
