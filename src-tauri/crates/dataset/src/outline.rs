@@ -4,8 +4,10 @@ use foldhash::HashSet;
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use termwise_evidence::Shape;
+use termwise_matrix::Dense;
 use termwise_ontology::Term;
 use termwise_source::{Annotation, Content, Gene, Kind, Name, Reading, Source};
 use ts_rs::TS;
@@ -102,9 +104,12 @@ impl Outline {
         outline.shapes = materials.iter().map(Material::shape).unique().collect();
         outline.described = distinct(materials.iter().flat_map(Material::described));
         outline.is_constant = outline.described.len() > 1 && Material::are_constant(&materials);
-        let genes = distinct(outline.annotated.iter().chain(&outline.described));
-        if !genes.is_empty() && !genes.iter().all(|gene| crate::is_paper(gene)) {
-            outline.counts.insert(0, Count { what: "genes".to_owned(), count: genes.len() });
+        let mut lists = [&outline.annotated, &outline.described];
+        lists.sort_by_key(|list| list.len());
+        let fewer = HashSet::from_iter(lists[0]);
+        let count = fewer.len() + lists[1].iter().filter(|gene| !fewer.contains(gene)).count();
+        if !lists.into_iter().flatten().all(|gene| crate::is_paper(gene)) {
+            outline.counts.insert(0, Count { what: "genes".to_owned(), count });
         }
         outline
     }
@@ -132,12 +137,12 @@ impl Outline {
             }
             Content::Aliases(genes) => self.add_names(genes),
             Content::Table(table) => {
-                let values = table.values.values();
+                let missing = count_where(&table.values, f32::is_nan);
                 self.columns = table.columns.clone();
                 self.count("rows", table.genes.len());
                 self.count("columns", table.columns.len());
-                self.count("missing values", values.iter().filter(|value| value.is_nan()).count());
-                let non_zero = values.iter().filter(|value| value.abs() > 0.0).count();
+                self.count("missing values", missing);
+                let non_zero = count_where(&table.values, |value| value.abs() > 0.0);
                 self.counts.push(Count { what: "non-zero values".to_owned(), count: non_zero });
             }
             Content::Features(features) => {
@@ -185,13 +190,18 @@ impl Outline {
     }
 
     fn add_annotations(&mut self, annotations: &[Annotation]) {
-        let mut codes = IndexMap::<&str, usize, RandomState>::default();
-        for annotation in annotations {
-            *codes.entry(annotation.code.as_deref().unwrap_or_default()).or_default() += 1;
-        }
-        self.codes = codes.into_iter().map(|(code, count)| (code.into(), count)).collect();
-        self.annotated = distinct(annotations.iter().map(|annotation| &annotation.gene));
-        self.terms = distinct(annotations.iter().map(|annotation| &annotation.term));
+        let count_codes = || {
+            let mut codes = IndexMap::<_, usize, RandomState>::default();
+            annotations.iter().for_each(|each| *codes.entry(&each.code).or_default() += 1);
+            codes
+                .into_iter()
+                .map(|(code, count)| (code.clone().unwrap_or_default(), count))
+                .collect()
+        };
+        ((self.codes, self.annotated), self.terms) = rayon::join(
+            || (count_codes(), distinct(annotations.iter().map(|annotation| &annotation.gene))),
+            || distinct(annotations.iter().map(|annotation| &annotation.term)),
+        );
         let references = distinct(annotations.iter().flat_map(|annotation| &annotation.references));
         let papers = references.iter().flat_map(|references| cited_papers(references));
         self.cited = papers.unique().map(Name::from).collect();
@@ -213,6 +223,11 @@ impl Outline {
     pub fn has_annotations(&self) -> bool {
         !self.annotated.is_empty()
     }
+}
+
+fn count_where(values: &Dense, passes: impl Fn(f32) -> bool + Sync) -> usize {
+    let in_row = |row: &[f32]| row.iter().map(|&value| u32::from(passes(value))).sum::<u32>();
+    values.par_rows().map(|row| in_row(row) as usize).sum()
 }
 
 /// Each name once, in the order of first appearance.

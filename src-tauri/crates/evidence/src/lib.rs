@@ -24,6 +24,12 @@ impl Evidence {
         Self { gene_count, blocks, ..Self::default() }
     }
 
+    /// A key that genes share only if no block tells them apart. Many proteins have the same
+    /// domains and nothing else.
+    pub fn likeness(&self, gene: u32) -> Vec<&[u32]> {
+        self.blocks.iter().map(|block| block.likeness(gene)).collect()
+    }
+
     /// The blocks that have one of these shapes, with their numbers.
     pub fn shaped<'a>(&'a self, shapes: &'a [Shape]) -> impl Iterator<Item = (usize, &'a Block)> {
         self.blocks.iter().enumerate().filter(|(_, block)| shapes.contains(&block.values.shape()))

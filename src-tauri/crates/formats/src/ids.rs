@@ -44,6 +44,12 @@ const DOMAIN_IDS: [(&str, usize); 14] = [
     ("K", 5),
 ];
 
+/// Looks at every byte, which vector instructions do sooner than a search finds the first.
+#[inline]
+pub fn has_byte(text: &str, test: impl Fn(u8) -> bool) -> bool {
+    text.bytes().fold(false, |found, byte| found | test(byte))
+}
+
 pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -203,7 +209,12 @@ pub fn date_in(text: &str) -> Option<String> {
 pub fn is_date(name: &str) -> bool {
     const MONTHS: [&str; 12] =
         ["jan", "feb", "mar", "mrz", "märz", "apr", "sep", "sept", "oct", "okt", "dec", "dez"];
-    if name.len() > 19 || !name.contains(['-', '/', '.', ' ']) {
+    // Unlike most ids, a date has no digit right after a letter.
+    let is_glued = |pair: &[u8]| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit();
+    if name.len() > 19
+        || name.as_bytes().windows(2).any(is_glued)
+        || !name.contains(['-', '/', '.', ' '])
+    {
         return false;
     }
     let day = name.strip_suffix(" 00:00:00").unwrap_or(name);

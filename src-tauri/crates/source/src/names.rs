@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 
 /// An id or other short text that many records share.
@@ -8,7 +9,8 @@ pub type Name = Arc<str>;
 /// Numbers names in the order that they first appear, and keeps one copy of each.
 #[derive(Debug, Clone, Default)]
 pub struct Names {
-    numbers: HashMap<Name, u32>,
+    /// A short key lies in the table itself, which spares each lookup a trip to memory.
+    numbers: HashMap<CompactString, u32>,
     list: Vec<Name>,
 }
 
@@ -17,9 +19,9 @@ impl Names {
         if let Some(&number) = self.numbers.get(name) {
             return number;
         }
-        let (name, number) = (Name::from(name), self.list.len() as u32);
-        self.list.push(Name::clone(&name));
-        self.numbers.insert(name, number);
+        let number = self.list.len() as u32;
+        self.list.push(name.into());
+        self.numbers.insert(name.into(), number);
         number
     }
 

@@ -2,7 +2,7 @@ use indexmap::IndexMap;
 use termwise_source::{Content, Document, Name};
 
 use crate::error::{Flaw, Result, quote, skip};
-use crate::ids;
+use crate::ids::{self, has_byte};
 
 /// One document for each id. Further texts about a gene are added to its first.
 #[derive(Default)]
@@ -39,10 +39,23 @@ impl Documents {
 }
 
 fn single_spaced(text: &str) -> String {
-    let is_spaced_otherwise = |letter: char| letter.is_whitespace() && letter != ' ';
-    if text.contains("  ") || text.contains(is_spaced_otherwise) {
+    // In UTF-8, all white space but the space starts with one of these bytes.
+    let is_suspect = |byte| matches!(byte, ..b' ' | 0xC2 | 0xE1..=0xE3);
+    if has_byte(text, is_suspect) || text.contains("  ") {
         text.split_whitespace().collect::<Vec<_>>().join(" ")
     } else {
         text.trim().to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_white_space_becomes_a_space() {
+        for space in (char::MIN..=char::MAX).filter(|letter| letter.is_whitespace()) {
+            assert_eq!(single_spaced(&format!("β{space}barrel")), "β barrel");
+        }
     }
 }

@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use termwise_matrix::Sparse;
 use termwise_source::{Content, Name, Names, Predictions};
 
@@ -16,8 +17,22 @@ impl Pairs {
     /// Gives the column's number.
     pub fn add(&mut self, row: &str, column: &str, value: f32) -> u32 {
         let column = self.columns.number(column);
-        self.cells.push((self.rows.number(row), column, value));
+        // Most files give a row's cells together.
+        let last = self.cells.last().map(|&(last, ..)| last);
+        let same = last.filter(|&last| *self.rows.list()[last as usize] == *row);
+        self.cells.push((same.unwrap_or_else(|| self.rows.number(row)), column, value));
         column
+    }
+
+    /// Adds the cells of a later part of the file.
+    fn append(&mut self, later: Self) {
+        let renumber = |own: &mut Names, others: &Names| {
+            others.list().iter().map(|name| own.number(name)).collect_vec()
+        };
+        let rows = renumber(&mut self.rows, &later.rows);
+        let columns = renumber(&mut self.columns, &later.columns);
+        let moved = |(row, column, value)| (rows[row as usize], columns[column as usize], value);
+        self.cells.extend(later.cells.into_iter().map(moved));
     }
 
     /// `merge` joins the values of a pair that came more than once.
@@ -54,6 +69,10 @@ impl Scores {
     /// For a tool that gives terms without scores.
     pub fn add_certain(&mut self, gene: &str, term: &str) {
         self.0.add(gene, term, 1.0);
+    }
+
+    pub fn append(&mut self, later: Self) {
+        self.0.append(later.0);
     }
 
     pub fn finish(self, can_hold_the_answer: bool) -> Content {

@@ -79,6 +79,12 @@ impl Lines {
         &self.block[self.current.clone()]
     }
 
+    /// The line, and what follows it in memory.
+    #[inline]
+    pub fn text_onwards(&self) -> &[u8] {
+        &self.block.as_bytes()[self.current.start..]
+    }
+
     /// Counted from 1.
     pub fn number(&self) -> u32 {
         self.number
@@ -100,6 +106,7 @@ impl Lines {
                 block: std::mem::take(&mut self.block),
                 next,
                 number,
+                extent: self.extent,
                 ..Self::default()
             });
         }

@@ -159,13 +159,16 @@ fn terms<'a>(
     notation: Notation,
     line: u32,
     problems: &mut Problems,
-) -> Vec<Cow<'a, str>> {
-    if notation != Notation::Ids {
-        return ids::list(cell).map(ids::label).collect();
-    }
-    if let Some(term) = ids::term(cell) {
-        return vec![term];
-    }
+) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
+    let (only, several) = match (notation, ids::term(cell)) {
+        (Notation::Ids, Some(only)) => (Some(only), Vec::new()),
+        (Notation::Ids, None) => (None, ids_among_words(cell, line, problems)),
+        _ => (None, ids::list(cell).map(ids::label).collect()),
+    };
+    only.into_iter().chain(several)
+}
+
+fn ids_among_words<'a>(cell: &'a str, line: u32, problems: &mut Problems) -> Vec<Cow<'a, str>> {
     let terms: Vec<_> = ids::terms_in(cell).collect();
     let malformed =
         ids::words(cell).find(|word| word.starts_with("GO:") && ids::term(word).is_none());

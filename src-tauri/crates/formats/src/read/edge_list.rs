@@ -89,10 +89,11 @@ fn read(head: &Head, input: &mut Input) -> Result<Vec<Content>> {
         }
         let (from, to) = (genes.number(from), genes.number(to));
         for (index, edges) in channels.iter_mut().enumerate() {
-            let cell = weights.get(index).map_or("1", |column| row.cell(column.index));
-            match sheet.numbers.parse(cell).map_err(Flaw::Stop)? {
+            let column = weights.get(index).copied();
+            let weight = column.map_or(Ok(1.0), |at| sheet.numbers.parse_cell(row, at.index));
+            match weight.map_err(Flaw::Stop)? {
                 weight if weight.is_infinite() => {
-                    return stop(format!("{} is not a weight", quote(cell)));
+                    return stop(format!("{} is not a weight", quote(row.cell_in(column))));
                 }
                 weight if weight > 0.0 => edges.push((from.min(to), from.max(to), weight)),
                 weight => unusable += u64::from(weight != 0.0),

@@ -7,6 +7,7 @@ use termwise_progress::Progress;
 use termwise_source::{Content, Kind, Name, Problems, Sequence};
 
 use crate::error::{Failure, Flaw, Result, quote, skip, stop};
+use crate::ids::has_byte;
 use crate::input::{self, Head, Input};
 use crate::registry::Format;
 use crate::{Options, ReadError, limits};
@@ -69,8 +70,7 @@ pub fn sequence(
     problems: &mut Problems,
 ) -> Result<Sequence, Flaw> {
     let mut residues = letters.trim_end_matches(['*', '.', ' ']).to_ascii_uppercase();
-    // Unlike a search for the first, a count is vectorised.
-    if residues.bytes().filter(|byte| !byte.is_ascii_alphabetic()).count() > 0 {
+    if has_byte(&residues, |byte| !byte.is_ascii_alphabetic()) {
         let is_known =
             |c: char| c.is_ascii_alphanumeric() || c.is_whitespace() || "*-.?".contains(c);
         if let Some(odd) = residues.chars().find(|&c| !is_known(c)) {

@@ -73,7 +73,7 @@ fn read(head: &Head, input: &mut Input) -> Result<Vec<Content>> {
             return skip("the row ends before its feature");
         }
 
-        let count = count(sheet, row.cell_in(copies))?;
+        let count = copies.map_or(Ok(1.0), |column| count(sheet, row.cell(column.index)))?;
         for feature in
             columns.iter().flat_map(|column| features(row, column)).filter(|_| count > 0.0)
         {

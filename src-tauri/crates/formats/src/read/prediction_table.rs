@@ -1,13 +1,13 @@
 //! Another tool's predictions as rows of gene, term and score.
 
-use termwise_source::{Content, Kind};
+use termwise_source::{Content, Kind, Problems};
 
 use crate::collect::Scores;
 use crate::error::{Result, skip};
 use crate::ids;
 use crate::input::{Head, Input};
 use crate::registry::Format;
-use crate::sheet::{Cells, Column, Topic};
+use crate::sheet::{Cells, Column, Row, Topic};
 
 pub const FORMAT: Format = Format {
     name: "prediction table",
@@ -50,22 +50,24 @@ fn columns(head: &Head) -> Option<(&Column, Option<&Column>)> {
 fn read(head: &Head, input: &mut Input) -> Result<Vec<Content>> {
     let sheet = head.sheet();
     let genes = sheet.gene_column()?;
-    let mut scores = Scores::default();
-    if let Some((terms, values)) = columns(head) {
-        sheet.each_row(input, |row, problems| {
-            let (gene, cell) = (genes.gene(row, problems)?, row.cell(terms.index));
-            let Some(values) = values else {
-                ids::list(cell).for_each(|term| scores.add_certain(gene, &ids::label(term)));
-                return Ok(());
-            };
-            sheet.check_width(row)?;
-            let term = match terms.cells {
-                Cells::Terms => ids::term(cell).or_else(|| ids::terms_in(cell).next()),
-                _ => (!cell.is_empty()).then(|| ids::label(cell)),
-            };
-            let Some(term) = term else { return skip("the row has no term id") };
-            scores.add(gene, &term, row.cell(values.index), sheet.numbers)
-        })?;
-    }
+    let Some((terms, values)) = columns(head) else { return Ok(Vec::new()) };
+    let add = |scores: &mut Scores, row: Row, problems: &mut Problems| {
+        let (gene, cell) = (genes.gene(row, problems)?, row.cell(terms.index));
+        let Some(values) = values else {
+            ids::list(cell).for_each(|term| scores.add_certain(gene, &ids::label(term)));
+            return Ok(());
+        };
+        sheet.check_width(row)?;
+        let term = match terms.cells {
+            Cells::Terms => ids::term(cell).or_else(|| ids::terms_in(cell).next()),
+            _ => (!cell.is_empty()).then(|| ids::label(cell)),
+        };
+        let Some(term) = term else { return skip("the row has no term id") };
+        scores.add(gene, &term, row.cell(values.index), sheet.numbers)
+    };
+    let scores = sheet.gather_rows(input, add, |scores, later, _| {
+        scores.append(later);
+        Ok(())
+    })?;
     Ok(vec![scores.finish(false)])
 }

@@ -143,18 +143,17 @@ impl Reader {
     }
 
     fn all_rows(&self, input: &mut Input) -> Result<Table> {
-        let mut all = Values::default();
-        // A quoted cell can go on in the next block.
-        let stands_alone = |block: &str| !self.sheet.dialect.quoting || !block.contains('"');
-        let read = |block: &mut Input| self.add_rows(block, Values::default(), usize::MAX);
-        input.read_blocks(stands_alone, read, |block, input| {
-            all.append(block, input.lines.fraction())
-        })?;
-        Ok(self.table(self.add_rows(input, all, usize::MAX)?))
+        let values = self.sheet.gather_rows(
+            input,
+            |values, row, problems| self.add_row(row, values, problems),
+            |all: &mut Values, block, input| all.append(block, input.lines.fraction()),
+        )?;
+        Ok(self.table(values))
     }
 
     /// Reads on until there are `most` rows or the input ends.
-    fn add_rows(&self, input: &mut Input, mut values: Values, most: usize) -> Result<Values> {
+    fn next_rows(&self, input: &mut Input, most: usize) -> Result<Values> {
+        let mut values = Values::default();
         let mut rows = Rows::new(self.sheet.dialect);
         while values.genes.len() < most {
             let visit =
@@ -274,7 +273,7 @@ impl Iterator for TableChunks {
     type Item = Result<Table, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        match self.reader.add_rows(&mut self.input, Values::default(), self.rows) {
+        match self.reader.next_rows(&mut self.input, self.rows) {
             Ok(values) => (!values.genes.is_empty()).then(|| Ok(self.reader.table(values))),
             Err(failure) => {
                 self.rows = 0;

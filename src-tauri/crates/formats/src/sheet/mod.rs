@@ -142,6 +142,25 @@ impl Sheet {
         Ok(())
     }
 
+    /// Visits the rows of data on all cores. Each block of them fills a part of its own, which is
+    /// joined to the whole in the file's order.
+    pub fn gather_rows<Part: Default + Send>(
+        &self,
+        input: &mut Input,
+        visit: impl Fn(&mut Part, Row, &mut Problems) -> Result<(), Flaw> + Sync,
+        join: impl Fn(&mut Part, Part, &Input) -> Result<()>,
+    ) -> Result<Part> {
+        let fill = |input: &mut Input, mut part: Part| {
+            self.each_row(input, |row, problems| visit(&mut part, row, problems)).map(|()| part)
+        };
+        // A quoted cell can go on in the next block.
+        let stands_alone = |block: &str| !self.dialect.quoting || !block.contains('"');
+        let mut whole = Part::default();
+        let read = |block: &mut Input| fill(block, Part::default());
+        input.read_blocks(stands_alone, read, |part, input| join(&mut whole, part, input))?;
+        fill(input, whole)
+    }
+
     /// Reads one row, and visits it if it is data. False at the end of the file.
     pub fn next_row(
         &self,
@@ -204,7 +223,7 @@ impl Column {
         if ids::is_date(name) || !self.is_whole_numbers && is_day_count() {
             warn_of_date(name, row.line, problems);
         }
-        Ok(ids::whole_number(name).filter(|_| self.is_whole_numbers).unwrap_or(name))
+        Ok(if self.is_whole_numbers { ids::whole_number(name).unwrap_or(name) } else { name })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Numbers as people and spreadsheets write them.
 
+use super::Row;
 use crate::DecimalMark;
 use crate::error::quote;
 use crate::ids::{is_digits, is_missing};
@@ -35,6 +36,12 @@ impl Numbers {
     pub fn parse(self, cell: &str) -> Result<f32, String> {
         let plain = (self.mark != Some(DecimalMark::Comma)).then(|| plain_number(cell));
         plain.flatten().map_or_else(|| self.parse_unusual(cell), Ok)
+    }
+
+    /// As [`Self::parse`], for a cell that has yet to be trimmed.
+    #[inline]
+    pub fn parse_cell(self, row: Row, index: usize) -> Result<f32, String> {
+        self.parse_short(row.bytes(index)).map_or_else(|| self.parse(row.cell(index)), Ok)
     }
 
     /// The number, if it is of the commonest form. It is then finite.

@@ -138,7 +138,7 @@ impl Rows {
             if self.dialect.quoting && text.contains('"') && !text.starts_with(['#', '!']) {
                 self.split_quoted(lines)?;
             } else {
-                self.split(text);
+                self.split(lines.text_onwards(), text.len());
             }
             if self.bounds.len() > limits::COLUMNS {
                 return Err(Failure::at(self.line, limits::too_many_columns()));
@@ -156,16 +156,19 @@ impl Rows {
         Row { line: self.line, text, bounds: &self.bounds }
     }
 
-    fn split(&mut self, text: &str) {
+    /// The line is the first `length` bytes. Reading on past its end is quicker than padding it.
+    fn split(&mut self, bytes: &[u8], length: usize) {
         let (separator, bounds, mut start) = (self.dialect.separator, &mut self.bounds, 0);
         let mut cut = |end: usize| std::mem::replace(&mut start, end + 1)..end;
-        for (index, window) in text.as_bytes().chunks(WINDOW).enumerate() {
+        for first in (0..length).step_by(WINDOW) {
+            let window = &bytes[first..];
             let mut ends = places_of(separator, window);
             if separator == b' ' {
                 ends |= places_of(b'\t', window);
             }
+            ends &= u64::MAX >> (first + WINDOW).saturating_sub(length);
             let cells = (0..ends.count_ones()).map(|_| {
-                let end = index * WINDOW + ends.trailing_zeros() as usize;
+                let end = first + ends.trailing_zeros() as usize;
                 ends &= ends - 1;
                 cut(end)
             });
@@ -177,7 +180,7 @@ impl Rows {
                 return;
             }
         }
-        bounds.extend(Some(cut(text.len())).filter(|last| separator != b' ' || !last.is_empty()));
+        bounds.extend(Some(cut(length)).filter(|last| separator != b' ' || !last.is_empty()));
     }
 
     fn split_quoted(&mut self, lines: &mut Lines) -> Result<()> {
@@ -210,13 +213,13 @@ impl Rows {
     }
 }
 
-/// One bit for each byte of the window that is the separator. Cells are too short for a search that
+/// One bit for each of the first bytes that is the separator. Cells are too short for a search that
 /// starts anew at each.
 #[inline]
 fn places_of(separator: u8, window: &[u8]) -> u64 {
     // Multiplying by this gathers the lowest bits of eight bytes in the highest byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
-    let whole: [u8; WINDOW] = window.try_into().unwrap_or_else(|_| {
+    let whole: [u8; WINDOW] = window.first_chunk().copied().unwrap_or_else(|| {
         let mut padded = [0; WINDOW];
         padded[..window.len()].copy_from_slice(window);
         padded
@@ -236,7 +239,7 @@ mod tests {
             let text = format!("{}\t\tb  c\t{}\t", "a".repeat(length), "é".repeat(length));
             let cells = |dialect| {
                 let mut rows = Rows::new(dialect);
-                rows.split(&text);
+                rows.split(format!("{text}\n\t next").as_bytes(), text.len());
                 rows.bounds.into_iter().map(|bounds| &text[bounds]).collect::<Vec<_>>()
             };
             assert_eq!(cells(Dialect::TABS), text.split('\t').collect::<Vec<_>>());

@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::lines::{add_line, write_lines};
-use super::record::by_gene;
+use super::lines::{add_line, write_genes};
 use super::{Format, Holds, Row, Stamp, Writer, cell};
 
 pub const FORMAT: Format = Format {
@@ -24,10 +23,19 @@ fn start(stamp: &Stamp, out: &mut dyn Write) -> io::Result<Box<dyn Writer>> {
 
 impl Writer for Cafa {
     fn write(&mut self, rows: &mut [Row], out: &mut dyn Write) -> io::Result<()> {
-        write_lines(by_gene(rows), out, |row, text| {
-            let score = format!("{:.2}", row.score);
-            if score != "0.00" {
-                add_line(text, [cell::word(&row.gene.id), cell::word(&row.term.id), score.into()]);
+        // Printing each score would take longer than all else.
+        let scores: Vec<_> =
+            (0..=100).map(|step| format!("{:.2}", f64::from(step) / 100.0)).collect();
+        write_genes(rows, out, |rows, text| {
+            let gene = cell::word(&rows.gene().id);
+            for row in rows.ranked() {
+                let hundredths = (100.0 * f64::from(row.score)).round_ties_even() as usize;
+                if hundredths > 0 {
+                    add_line(
+                        text,
+                        [&*gene, &cell::word(&row.term.id), &scores[hundredths.min(100)]],
+                    );
+                }
             }
             Ok(())
         })

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::ids::has_byte;
+
 /// Without the tabs and line breaks that would end a cell.
 pub fn plain(text: &str) -> Cow<'_, str> {
     replaced(text, |letter| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}'), " ")
@@ -27,10 +29,8 @@ fn is_number(text: &str) -> bool {
 }
 
 fn replaced<'a>(text: &'a str, unwanted: impl Fn(char) -> bool, with: &str) -> Cow<'a, str> {
-    // Going through all bytes without a branch is quicker than decoding letters until the first.
     let is_suspect = |byte: u8| !byte.is_ascii() | unwanted(byte.into());
-    let is_clean = !text.bytes().fold(false, |found, byte| found | is_suspect(byte));
-    if is_clean { text.into() } else { text.replace(unwanted, with).into() }
+    if has_byte(text, is_suspect) { text.replace(unwanted, with).into() } else { text.into() }
 }
 
 #[cfg(test)]

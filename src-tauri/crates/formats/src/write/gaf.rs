@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use termwise_ontology::Aspect;
 
-use super::lines::{add_line, write_lines};
-use super::record::by_gene;
+use super::lines::{add_line, write_genes};
 use super::{Format, Holds, Row, Stamp, TermEntry, Writer, cell, tsv};
 
 pub const FORMAT: Format = Format {
@@ -59,7 +58,9 @@ fn start(stamp: &Stamp, out: &mut dyn Write) -> io::Result<Box<dyn Writer>> {
 
 impl Writer for Gaf {
     fn write(&mut self, rows: &mut [Row], out: &mut dyn Write) -> io::Result<()> {
-        write_lines(by_gene(rows), out, |row, text| self.add(row, text).map_err(io::Error::other))
+        write_genes(rows, out, |rows, text| {
+            rows.ranked().try_for_each(|row| self.add(row, text)).map_err(io::Error::other)
+        })
     }
 }
 

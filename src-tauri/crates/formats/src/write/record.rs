@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
@@ -103,7 +104,7 @@ impl Row<'_> {
         !self.term.is_barred && self.standing != Standing::ContradictsNot
     }
 
-    pub(super) fn shares_gene(&self, other: &Self) -> bool {
+    fn shares_gene(&self, other: &Self) -> bool {
         self.by_gene_id(other).is_eq()
     }
 
@@ -129,15 +130,27 @@ pub(super) fn ranked<'r, 'a>(rows: &'r mut [Row<'a>]) -> &'r [Row<'a>] {
     rows
 }
 
-/// Gene after gene by id, each with its rows ranked.
-pub(super) fn by_gene<'r, 'a>(rows: &'r mut [Row<'a>]) -> &'r [Row<'a>] {
-    // Rows come in long stretches of one gene, which are far fewer to sort.
-    let mut stretches: Vec<&[Row]> = rows.chunk_by(Row::shares_gene).collect();
-    if !stretches.is_sorted_by_key(|rows| &rows[0].gene.id) {
-        stretches.sort_unstable_by_key(|rows| &rows[0].gene.id);
-        let sorted = stretches.concat();
-        rows.copy_from_slice(&sorted);
+/// The rows of one gene, in the stretches in which they came.
+pub(super) struct GeneRows<'r, 'a>(Vec<&'r [Row<'a>]>);
+
+impl<'r, 'a> GeneRows<'r, 'a> {
+    /// Gene after gene by id.
+    pub fn all_in(rows: &'r [Row<'a>]) -> Vec<Self> {
+        let mut stretches: Vec<&[Row]> = rows.chunk_by(Row::shares_gene).collect();
+        stretches.sort_by_key(|rows| &rows[0].gene.id);
+        let genes = stretches.chunk_by(|left, right| left[0].shares_gene(&right[0]));
+        genes.map(|stretches| Self(stretches.to_vec())).collect()
     }
-    rows.chunk_by_mut(Row::shares_gene).for_each(|rows| rows.sort_unstable_by(Row::by_rank));
-    rows
+
+    pub fn gene(&self) -> &'a Gene {
+        self.0[0][0].gene
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &'r Row<'a>> {
+        self.0.iter().copied().flatten()
+    }
+
+    pub fn ranked(&self) -> impl Iterator<Item = &'r Row<'a>> {
+        self.iter().sorted_unstable_by(|left, right| left.by_rank(right))
+    }
 }

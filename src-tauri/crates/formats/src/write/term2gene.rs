@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::lines::{add_line, write_lines};
-use super::record::by_gene;
+use super::lines::{add_line, write_genes};
 use super::{Format, Holds, Row, Writer, cell};
 
 pub const FORMAT: Format = Format {
@@ -37,8 +36,9 @@ struct TermToGene;
 
 impl Writer for TermToGene {
     fn write(&mut self, rows: &mut [Row], out: &mut dyn Write) -> io::Result<()> {
-        write_lines(by_gene(rows), out, |row, text| {
-            add_line(text, [cell::inert(&row.term.id), cell::inert(&row.gene.id)]);
+        write_genes(rows, out, |rows, text| {
+            let gene = cell::inert(&rows.gene().id);
+            rows.ranked().for_each(|row| add_line(text, [&cell::inert(&row.term.id), &gene]));
             Ok(())
         })
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::record::by_gene;
+use super::lines::write_genes;
 use super::{Format, Holds, Row, Writer, cell};
 
 pub const FORMAT: Format = Format {
@@ -22,9 +22,9 @@ pub struct GeneLines {
 
 impl Writer for GeneLines {
     fn write(&mut self, rows: &mut [Row], out: &mut dyn Write) -> io::Result<()> {
-        by_gene(rows).chunk_by(Row::shares_gene).try_for_each(|rows| {
-            let terms: Vec<_> = rows.iter().map(|row| cell::plain(&row.term.id)).collect();
-            writeln!(out, "{}\t{}", cell::plain(&rows[0].gene.id), terms.join(self.separator))
+        write_genes(rows, out, |rows, text| {
+            let terms: Vec<_> = rows.ranked().map(|row| cell::plain(&row.term.id)).collect();
+            writeln!(text, "{}\t{}", cell::plain(&rows.gene().id), terms.join(self.separator))
         })
     }
 }

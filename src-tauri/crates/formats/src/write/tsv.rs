@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::lines::write_lines;
+use super::lines::write_each;
 use super::record::ranked;
 use super::table::{COLUMNS, Value, values};
 use super::{Format, Holds, Row, Stamp, Writer, cell};
@@ -25,7 +25,8 @@ fn start(stamp: &Stamp, out: &mut dyn Write) -> io::Result<Box<dyn Writer>> {
 
 impl Writer for Tsv {
     fn write(&mut self, rows: &mut [Row], out: &mut dyn Write) -> io::Result<()> {
-        write_lines(ranked(rows), out, |row, text| {
+        let rows = ranked(rows);
+        write_each(rows, rows.len(), out, |row, text| {
             for (column, value) in values(row, &self.0).iter().enumerate() {
                 match value {
                     Value::Text(words) => text.extend_from_slice(cell::inert(words).as_bytes()),

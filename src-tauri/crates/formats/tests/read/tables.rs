@@ -325,6 +325,37 @@ fn a_long_table_keeps_its_order_and_its_line_numbers() {
 }
 
 #[test]
+fn a_long_arff_file_keeps_each_label_with_its_row() {
+    let header = "@relation long\n@attribute x numeric\n@attribute class {a,b,c}\n@data";
+    let class = |row: usize| ["a", "b", "c"][row % 3];
+    let mut lines: Vec<_> = (0..90_000).map(|row| format!("{row},{}", class(row))).collect();
+    let reading = read(format!("{header}\n{}", lines.join("\n")));
+    let [_, Content::Annotations(labels), Content::Table(table)] = &reading.contents[..] else {
+        panic!("not a labelled table")
+    };
+    assert!(table.values.rows().eq((0..90_000).map(|row| [row as f32])));
+    let expected = table.genes.iter().enumerate().map(|(row, gene)| (gene, class(row)));
+    assert!(labels.iter().map(|label| (&label.gene, &*label.term)).eq(expected));
+
+    (lines[50_000], lines[89_000]) = ("x,a".to_owned(), "y,a".to_owned());
+    assert_refused(format!("{header}\n{}", lines.join("\n")), &["line 50005", "\"x\""]);
+}
+
+#[test]
+fn a_pair_that_comes_again_far_down_keeps_its_best_score() {
+    let pairs = || (0..200).flat_map(|gene| (0..100).map(move |term| (gene, term)));
+    let best = |gene: usize, term: usize| ((gene + term) % 9 + 1) as f32 / 10.0;
+    let line = |(gene, term), score| format!("g{gene}\tGO:{term:07}\t{score}\n");
+    let low = pairs().map(|pair| line(pair, 0.05));
+    let high = pairs().map(|(gene, term)| (199 - gene, 99 - term));
+    let high = high.map(|(gene, term)| line((gene, term), best(gene, term)));
+    let reading = read(low.chain(high).collect::<String>());
+    let [Content::Predictions(found)] = &reading.contents[..] else { panic!("not predictions") };
+    assert_eq!((&*found.genes[199], &*found.terms[99]), ("g199", "GO:0000099"));
+    assert!(pairs().all(|(gene, term)| found.scores.get(gene, term as u32) == best(gene, term)));
+}
+
+#[test]
 fn quoted_line_breaks_may_start_deep_in_a_long_table() {
     let mut lines = long_table(',');
     lines[20_000..]

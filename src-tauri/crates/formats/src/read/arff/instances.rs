@@ -6,9 +6,10 @@ use termwise_matrix::{Cell, Ragged};
 use super::plan::{Plan, Role};
 use super::syntax::{self, Header, Levels};
 use crate::collect::ROOT;
-use crate::error::{Flaw, Result, quote, stop};
+use crate::error::{Failure, Flaw, Result, quote, stop};
+use crate::input::Input;
 use crate::read::table;
-use crate::sheet::plain_number;
+use crate::sheet::{Numbers, plain_number};
 use crate::{ids, limits};
 
 pub struct Label {
@@ -58,7 +59,26 @@ impl<'a> Instances<'a> {
         }
     }
 
-    pub fn add(&mut self, text: &str, line: u32) -> Result<(), Flaw> {
+    pub fn read(mut self, input: &mut Input) -> Result<Self> {
+        let packed = input.lines.packed();
+        input.each_line(|text, line, _| match text.trim_ascii() {
+            comment if comment.starts_with('%') => Ok(()),
+            row => self.add(row, line).and_then(|()| self.check_size(packed)),
+        })?;
+        Ok(self)
+    }
+
+    /// Adds the rows of a later part of the file.
+    pub fn append(&mut self, later: Self, input: &Input) -> Result<()> {
+        let before = self.cells.height();
+        self.labels.extend(later.labels.into_iter().map(|at| Label { row: before + at.row, ..at }));
+        later.cells.rows().for_each(|cells| self.cells.push(cells.iter().copied()));
+        self.has_sparse_rows |= later.has_sparse_rows;
+        let fits = self.check_size(input.lines.packed());
+        fits.map_err(|flaw| Failure::at(input.lines.number(), flaw.into_reason()))
+    }
+
+    fn add(&mut self, text: &str, line: u32) -> Result<(), Flaw> {
         if let Some(inside) = text.strip_prefix('{') {
             self.add_sparse(inside, line)?;
         } else {
@@ -97,7 +117,7 @@ impl<'a> Instances<'a> {
         Ok(())
     }
 
-    pub fn check_size(&self, packed: u64) -> Result<(), Flaw> {
+    fn check_size(&self, packed: u64) -> Result<(), Flaw> {
         if self.cells.items().len() as u64 > limits::values(packed)
             || self.labels.len() as u64 > limits::lines(packed)
         {
@@ -132,8 +152,19 @@ impl<'a> Instances<'a> {
         values.into_iter().try_for_each(|(index, value)| self.set(index, value, line))
     }
 
+    /// Nearly every value of a large file is a short number, which needs none of the checks.
     #[inline]
     fn set(&mut self, index: usize, value: &str, line: u32) -> Result<(), Flaw> {
+        if let (&Role::Number(column), false) = (&self.plan.roles[index], self.log)
+            && let Some(value) = Numbers::POINT.parse_short(value.as_bytes())
+        {
+            push_unless_zero(&mut self.row, Cell { column, value });
+            return Ok(());
+        }
+        self.set_checked(index, value, line)
+    }
+
+    fn set_checked(&mut self, index: usize, value: &str, line: u32) -> Result<(), Flaw> {
         let value = syntax::unquote(value);
         let is_missing = value == "?";
         let unfit = |what: &str| {
@@ -144,9 +175,7 @@ impl<'a> Instances<'a> {
             ))
         };
         let place = |levels: &Levels| levels.place(value).ok_or_else(|| unfit("one of the levels"));
-        let mut put = |column: u32, value: f32| {
-            self.row.extend((value != 0.0).then_some(Cell { column, value }))
-        };
+        let mut put = |column, value| push_unless_zero(&mut self.row, Cell { column, value });
         let row = self.cells.height();
         let mut label = |id: &str| {
             self.labels.push(Label { row, line, id: ids::label(id.trim()).into_owned() })
@@ -176,4 +205,11 @@ impl<'a> Instances<'a> {
         }
         Ok(())
     }
+}
+
+/// Zeros come too irregularly to branch on.
+#[inline]
+fn push_unless_zero(cells: &mut Vec<Cell>, cell: Cell) {
+    cells.push(cell);
+    cells.truncate(cells.len() - usize::from(cell.value == 0.0));
 }

@@ -34,14 +34,14 @@ fn read(head: &Head, input: &mut Input) -> Result<Vec<Content>> {
     let header = Header::read(input)?;
     let mut plan = Plan::new(&header, head, &mut input.problems)?;
     input.format = plan.dialect.to_owned();
-    let mut rows = Instances::new(&header, &plan, head.options.log);
-    while input.lines.advance()? {
-        let (text, line) = (input.lines.text().trim_ascii(), input.lines.number());
-        if !text.is_empty() && !text.starts_with('%') {
-            let outcome = rows.add(text, line).and_then(|()| rows.check_size(input.lines.packed()));
-            input.settle(line, outcome)?;
-        }
-    }
+    let log = head.options.log;
+    let empty = || Instances::new(&header, &plan, log);
+    let mut rows = empty();
+    input.read_blocks(
+        |_| true,
+        |block| empty().read(block),
+        |later, input| rows.append(later, input),
+    )?;
     let Instances { cells, labels, has_sparse_rows, .. } = rows;
     if cells.height() == 0 {
         return Ok(Vec::new());

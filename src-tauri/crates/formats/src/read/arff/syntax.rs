@@ -139,10 +139,16 @@ fn end_of_value(text: &str, ends: impl Fn(u8) -> bool) -> usize {
 /// The entries of a list with commas between them, still in any quotes.
 #[inline]
 pub fn split(list: &str) -> impl Iterator<Item = &str> {
+    let has_quotes = memchr::memchr2(b'\'', b'"', list.as_bytes()).is_some();
     let mut rest = Some(list);
     std::iter::from_fn(move || {
         let text = rest?;
-        let end = end_of_value(text, |byte| byte == b',');
+        let is_comma = |byte| byte == b',';
+        let end = if has_quotes {
+            end_of_value(text, is_comma)
+        } else {
+            text.bytes().position(is_comma).unwrap_or(text.len())
+        };
         rest = text.get(end + 1..);
         Some(&text[..end])
     })
