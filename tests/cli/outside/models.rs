@@ -72,7 +72,7 @@ fn a_model_that_never_saw_the_proteins_scores_them_the_same() {
 
 #[test]
 fn tables_get_the_rows_that_they_would_get_in_the_project() {
-    for method in ["auto", "ml-knn", "ml-svm", "em", "clus-hmc"] {
+    for method in ["auto", "ml-knn", "ml-svm", "em", "clus-hmc", "forest"] {
         assert_as_in_the_project(&table_model("", method), "new.tsv", "");
     }
 }

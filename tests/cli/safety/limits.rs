@@ -97,6 +97,7 @@ fn each_learner_stays_within_a_gibibyte_or_says_first_what_it_needs() {
         "naive-bayes",
         "c45",
         "clus-hmc",
+        "forest",
         "gotrees",
         "domain2go",
     ] {

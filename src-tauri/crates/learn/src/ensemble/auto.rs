@@ -64,7 +64,7 @@ impl Learner for Auto {
         }
         let Training { evidence, hierarchy, .. } = *training;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(training.seed);
-        let mut reference = Reference::new(training, progress)?;
+        let mut reference = Reference::new(training, ENTRY.shapes, progress)?;
         let (mut index, rehearsal) = (reference.index(), Rehearsal::new(training, &mut random));
         let lineup = Lineup {
             training,
@@ -153,7 +153,8 @@ impl Notes<'_> {
             let pairs = Pairs::new(hearing, row, self.blend, self.training.hierarchy);
             let truth = self.training.labels.row(position as usize);
             let group = genes.rehearsal.group_of[position as usize];
-            examples.draw(&pairs, hearing.prior(row), truth, group, self.draw, &mut random);
+            let is_seen = |term: usize| hearing.batch.is_seen(hearing.prior(row)[term]);
+            examples.draw(&pairs, is_seen, truth, group, self.draw, &mut random);
         }
         let for_gains = (0..hearing.len()).take(GENES_FOR_THE_GAINS.saturating_sub(genes.first));
         (examples, for_gains.map(|row| self.omissions.score(hearing, row)).collect())

@@ -83,6 +83,13 @@ impl<'a> Batch<'a> {
         Some(rehearsal.group_of[positions[row] as usize])
     }
 
+    /// Whether a prior comes from at least one training gene. A term that only the hidden genes
+    /// have is true by the mere fact that it is listed, and so teaches nothing.
+    #[inline]
+    pub fn is_seen(&self, prior: f32) -> bool {
+        prior * self.reference.labelled.len() as f32 > 0.75
+    }
+
     /// Whether the gene in this row may see the labels of the training gene at a position.
     pub fn may_see(&self, row: usize) -> impl Fn(u32) -> bool + Copy {
         let hidden = self.hidden_group(row);
@@ -112,10 +119,4 @@ fn fill_prior(reference: &Reference, index: &Index, hidden: &[u32], prior: &mut 
     }
     let genes = (reference.labelled.len() - hidden.len()) as f32;
     prior.iter_mut().for_each(|count| *count = (*count + 0.25) / (genes + 0.5));
-}
-
-/// Whether a prior of [`fill_prior`] comes from at least one of so many training genes. A term that
-/// only the hidden genes have is true by the mere fact that it is listed, and so teaches nothing.
-pub fn is_seen(prior: f32, genes: usize) -> bool {
-    prior * genes as f32 > 0.75
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use termwise_matrix::{Dense, vector};
 
-use super::batch::{Rehearsed, is_seen};
+use super::batch::Rehearsed;
 use super::numeric::{non_negative_minimum, update, update_each, update_from};
 use super::panel::Hearing;
 
@@ -34,8 +34,8 @@ impl Agreement {
             for &term in hearing.batch.reference.labelled.labels.row(position as usize) {
                 departures.row_mut(members)[term as usize] = 1.0;
             }
-            let genes = hearing.batch.reference.labelled.len();
-            let depart = |score, prior| if is_seen(prior, genes) { score - prior } else { 0.0 };
+            let depart =
+                |score, prior| if hearing.batch.is_seen(prior) { score - prior } else { 0.0 };
             (0..=members).for_each(|at| update_from(departures.row_mut(at), prior, depart));
             let own = departures.times_transposed(&departures);
             vector::add_scaled(products.values_mut(), 1.0, own.values());

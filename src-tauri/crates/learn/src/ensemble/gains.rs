@@ -10,7 +10,6 @@ use termwise_evidence::Evidence;
 use termwise_matrix::{Cell, Sparse};
 use termwise_ontology::Labels;
 
-use super::batch::is_seen;
 use super::blend::{Agreement, Blend};
 use super::members::Member;
 use super::panel::Hearing;
@@ -38,9 +37,10 @@ impl Omissions {
     }
 
     pub fn score(&self, hearing: &Hearing, row: usize) -> GeneScores {
-        let (prior, genes) = (hearing.prior(row), hearing.batch.reference.labelled.len());
-        let counts =
-            |cell: &Cell| cell.value >= LEAST_SCORE && is_seen(prior[cell.column as usize], genes);
+        let prior = hearing.prior(row);
+        let counts = |cell: &Cell| {
+            cell.value >= LEAST_SCORE && hearing.batch.is_seen(prior[cell.column as usize])
+        };
         let thinned = |blend: &Blend| {
             let cells = (0..).zip(blend.apply(hearing, row));
             let cells = cells.map(|(column, value)| Cell { column, value });

@@ -1,4 +1,4 @@
-//! The default method, and the homology vote that is one of its parts.
+//! The default method, and two of its parts as methods of their own.
 //!
 //! Each block of evidence gets a few [`members`]. In a [`rehearsal`] they score training genes
 //! without those genes' own labels. From that a [`blend`] learns their weights, and the
@@ -10,6 +10,7 @@ mod blend;
 mod cost;
 mod diffusion;
 mod explain;
+mod forest;
 mod gains;
 mod homology;
 mod members;
@@ -27,4 +28,4 @@ mod tests;
 
 use crate::Entry;
 
-pub const ENTRIES: &[Entry] = &[auto::ENTRY, homology::ENTRY];
+pub const ENTRIES: &[Entry] = &[auto::ENTRY, forest::ENTRY, homology::ENTRY];

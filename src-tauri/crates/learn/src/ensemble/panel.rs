@@ -1,5 +1,7 @@
 //! All members, ready to score genes.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 use termwise_evidence::Evidence;
 use termwise_progress::Progress;
@@ -44,6 +46,23 @@ impl Panel {
             scorers.extend(members.par_iter().map(prepare).collect::<Result<Vec<_>>>()?);
         }
         Ok(Self { index, scorers })
+    }
+
+    /// The one that a model keeps, which is made anew after loading.
+    pub fn once<'a>(
+        kept: &'a OnceLock<Self>,
+        members: &[Member],
+        reference: &Reference,
+        progress: &Progress,
+    ) -> Result<&'a Self> {
+        if let Some(panel) = kept.get() {
+            progress.advance()?;
+            return Ok(panel);
+        }
+        // Not inside the lock, where a thread that waits for its tasks could steal one that waits
+        // for the lock.
+        let panel = Self::new(members, reference, reference.index(), None, progress)?;
+        Ok(kept.get_or_init(|| panel))
     }
 
     pub fn hear<'a>(&self, batch: Batch<'a>) -> Hearing<'a> {

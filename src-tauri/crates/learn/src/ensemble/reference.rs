@@ -5,6 +5,7 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use termwise_evidence::Shape;
 use termwise_matrix::{Ragged, vector};
 use termwise_ontology::Labels;
 use termwise_progress::Progress;
@@ -42,8 +43,9 @@ pub struct Index {
 }
 
 impl Reference {
-    pub fn new(training: &Training, progress: &Progress) -> Result<Self> {
-        let blocks = 0..training.evidence.blocks.len();
+    /// With the blocks of these shapes.
+    pub fn new(training: &Training, shapes: &[Shape], progress: &Progress) -> Result<Self> {
+        let blocks = training.evidence.shaped(shapes).map(|(block, _)| block);
         let spaces = blocks.filter_map(|block| Space::fit(training, block, progress).transpose());
         Ok(Self {
             labelled: Labelled::new(training),

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -37,18 +38,6 @@ pub struct Stack {
 }
 
 impl Stack {
-    fn panel(&self, progress: &Progress) -> Result<&Panel> {
-        if let Some(panel) = self.panel.get() {
-            progress.advance()?;
-            return Ok(panel);
-        }
-        // Not inside the lock, where a thread that waits for its tasks could steal one that waits
-        // for the lock.
-        let panel =
-            Panel::new(&self.members, &self.reference, self.reference.index(), None, progress)?;
-        Ok(self.panel.get_or_init(|| panel))
-    }
-
     /// Fills the scores of a batch, gene after gene.
     fn score(
         &self,
@@ -71,13 +60,11 @@ impl Stack {
         progress.advance()?;
         Ok(reasons)
     }
-}
 
-#[typetag::serde(name = "auto")]
-impl Model for Stack {
-    fn predict(&self, query: Query, progress: &Progress) -> Result<Prediction> {
+    fn predict_each(&self, query: Query, progress: &Progress) -> Result<Prediction> {
         let solving = if self.panel.get().is_some() { 0.0 } else { 0.5 };
-        let panel = self.panel(&progress.part(solving))?;
+        let panel =
+            Panel::once(&self.panel, &self.members, &self.reference, &progress.part(solving))?;
         let mut scores = Dense::zeros(query.genes.len(), self.hierarchy.len());
         let batches = query.genes.par_chunks(GENES_PER_BATCH);
         let step = progress.part(1.0 - solving).one_of(batches.len());
@@ -98,6 +85,23 @@ impl Model for Stack {
         let decisions = Some(called.collect());
         Ok(Prediction { decisions, reasons, ..scores.into() })
     }
+}
+
+#[typetag::serde(name = "auto")]
+impl Model for Stack {
+    /// Of genes that no block tells apart, only the first is scored.
+    fn predict(&self, query: Query, progress: &Progress) -> Result<Prediction> {
+        let (mut distinct, mut known) = (Vec::new(), HashMap::default());
+        let row_of = |&gene: &u32| {
+            *known.entry(query.evidence.likeness(gene)).or_insert_with(|| {
+                distinct.push(gene);
+                distinct.len() - 1
+            })
+        };
+        let rows = query.genes.iter().map(row_of).collect_vec();
+        let prediction = self.predict_each(Query { genes: &distinct, ..query }, progress)?;
+        Ok(if distinct.len() < rows.len() { repeated(&prediction, &rows) } else { prediction })
+    }
 
     fn findings(&self, evidence: &Evidence, _hierarchy: &Hierarchy) -> Findings {
         let is_used = |block| self.members.iter().any(|member| member.block == Some(block));
@@ -116,6 +120,19 @@ impl Model for Stack {
             notes: notes.collect(),
             ..Findings::default()
         }
+    }
+}
+
+/// These rows of a prediction.
+fn repeated(
+    Prediction { scores, decisions, reasons, .. }: &Prediction,
+    rows: &[usize],
+) -> Prediction {
+    let copy = |at: usize, row: &mut [f32]| row.copy_from_slice(scores.row(rows[at]));
+    Prediction {
+        decisions: decisions.as_ref().map(|decisions| decisions.select(rows.iter().copied())),
+        reasons: rows.par_iter().filter_map(|&row| reasons.get(row).cloned()).collect(),
+        ..Dense::par_from_rows(rows.len(), scores.width(), copy).into()
     }
 }
 

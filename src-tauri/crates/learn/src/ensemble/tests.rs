@@ -9,8 +9,8 @@ use termwise_matrix::{Dense, Sparse};
 use termwise_ontology::{Hierarchy, Labels};
 use termwise_progress::Progress;
 
-use crate::worked::{Problem, parse, table};
-use crate::{Cue, Error, Findings, Prediction, Query, Training};
+use crate::worked::{Problem, gaussian, parse, table};
+use crate::{Cue, Error, Findings, GeneReasons, Prediction, Query, Training};
 
 const TERMS: usize = 24;
 /// Families of genes that have the same terms and nearly the same measurements.
@@ -165,6 +165,49 @@ fn with_many_genes_one_term_of_a_hit_speaks_for_another() {
     };
     assert!(mean_error(1) < 0.1, "{}", mean_error(1));
     assert!(scores.rows().all(|scores| (scores[2] - 0.5).abs() < 0.2));
+}
+
+#[test]
+fn genes_with_the_same_domains_get_what_each_would_alone() {
+    let counts = Dense::from_fn(60, 3, |gene, domain| (gene % (domain + 2)) as f32);
+    let features = ["a", "b", "c"].map(String::from).into();
+    let domains = Values::Features { features, counts: Sparse::from_dense(&counts) };
+    let measured = Block {
+        name: "measured".into(),
+        bags: (0..60).map(|gene| Some(gene).filter(|gene| gene % 5 == 0)).collect(),
+        values: Values::Table { columns: vec!["x".into()], values: gaussian(60, 1) },
+    };
+    let labels = (0..30).map(|gene| [gene % 2, 2 + gene % 3]).collect();
+    let evidence = Evidence::new(60, vec![Block::complete("domains", 60, domains), measured]);
+    let problem = Problem { evidence, ..Problem::flat(gaussian(60, 1), 5, labels) };
+    let job = Progress::default();
+    let fitted = parse("auto").check().unwrap().fit(&problem.training(), &job).unwrap();
+    let predict = |genes: &[u32]| {
+        fitted.predict(Query { evidence: &problem.evidence, genes, explain: true }, &job).unwrap()
+    };
+    let genes = (30..60).collect_vec();
+    assert!(genes.iter().map(|&gene| problem.evidence.likeness(gene)).unique().count() < 20);
+    let together = predict(&genes);
+    for (row, &gene) in genes.iter().enumerate() {
+        let alone = predict(&[gene]);
+        let mut pairs = alone.scores.row(0).iter().zip(together.scores.row(row));
+        assert!(pairs.all(|(alone, together)| (alone - together).abs() < 1e-4), "gene {gene}");
+        let kin =
+            |reasons: &GeneReasons| reasons.relatives.iter().map(|kin| kin.gene).collect_vec();
+        assert_eq!(kin(&alone.reasons[0]), kin(&together.reasons[row]));
+    }
+}
+
+#[test]
+fn a_forest_learns_from_the_tables_that_a_gene_is_in() {
+    let mut study = Study::new();
+    study.evidence.blocks.truncate(1);
+    let (scores, truth) = (study.solve("forest trees=50").0.scores, study.truth());
+    let (measured, others): (Vec<_>, Vec<_>) =
+        (0..truth.height()).partition(|&row| study.evidence.blocks[0].has((TRAINED + row) as u32));
+    let precision = average_precision(&scores.select(measured.clone()), &truth.select(measured));
+    assert!(precision > 0.45, "{precision}, where chance is 0.25");
+    assert!(scores.select(others).values().iter().all(|score| (score - 0.25).abs() < 0.08));
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! Multinomial naive Bayes.
 
-use itertools::Itertools;
 use rayon::prelude::*;
 use termwise_evidence::Shape;
 use termwise_matrix::{Cell, Sparse};
@@ -142,6 +141,6 @@ impl Bayes {
                 threshold: 0.0,
             }
         };
-        question.classes.iter().map(|class| function(Totals::of(rows, &class.genes))).collect_vec()
+        question.classes.par_iter().map(|class| function(Totals::of(rows, &class.genes))).collect()
     }
 }

@@ -139,10 +139,8 @@ impl Answers {
             }
             Strategy::Levels => {}
             Strategy::Leaves => {
-                for term in self.hierarchy.terms().rev() {
-                    for &parent in self.hierarchy.parents(term) {
-                        scores[parent as usize] += scores[term as usize];
-                    }
+                for (term, parent) in self.hierarchy.edges().rev() {
+                    scores[parent] += scores[term];
                 }
             }
             _ => self.hierarchy.cap_by_parents(scores),

@@ -22,7 +22,6 @@ use crate::ensemble::reference::Index;
 use crate::ensemble::rehearsal::Rehearsal;
 use crate::error::Result;
 
-const MOST_GENES: usize = 6000;
 /// The share of the groups that a tree is grown on.
 const PERCENT_IN_BAG: u64 = 70;
 
@@ -42,6 +41,9 @@ pub struct Populated {
 }
 
 impl Forest {
+    /// Of more training genes, a random part is taken.
+    pub const MOST_GENES: usize = 6000;
+
     /// Also gives the importance of each column.
     pub fn grow(
         view: usize,
@@ -54,7 +56,7 @@ impl Forest {
     ) -> Result<(Self, Vec<f32>)> {
         let points = &index.points[view];
         let present = rehearsal.groups.items().iter().filter(|&&gene| points.has(gene as usize));
-        let genes = present.copied().take(MOST_GENES).collect_vec();
+        let genes = present.copied().take(Self::MOST_GENES).collect_vec();
         let columns = points.select(&genes).values().transposed();
         let grow = |tree: usize| {
             progress.check()?;

@@ -24,6 +24,7 @@ use super::reference::{Index, Reference};
 use super::rehearsal::Rehearsal;
 use crate::error::Result;
 use crate::{Cue, Relative};
+pub use forest::Forest;
 pub use lineup::Lineup;
 pub use links::Links;
 pub use ridge::Allowance;
@@ -44,7 +45,7 @@ pub struct Member {
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Ridge(ridge::Ridge),
-    Forest(Arc<forest::Forest>),
+    Forest(Arc<Forest>),
     Neighbours(neighbours::Neighbours),
     Links(Links),
     Features(features::BestFeature),

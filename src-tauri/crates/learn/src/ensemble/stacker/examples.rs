@@ -9,7 +9,6 @@ use rand::prelude::*;
 use termwise_matrix::{Dense, Ragged};
 
 use super::pairs::Pairs;
-use crate::ensemble::batch::is_seen;
 use crate::ensemble::reference::Labelled;
 
 /// A false pair is drawn at this many times its estimate.
@@ -57,7 +56,6 @@ pub struct Draw {
     of_true: f32,
     /// Relative to that, so that even pairs with no estimate at all are about as many as the true.
     least_of_false: f32,
-    training_genes: usize,
 }
 
 impl Draw {
@@ -67,7 +65,6 @@ impl Draw {
         Self {
             of_true: (MOST_PAIRS / expected).min(1.0),
             least_of_false: terms_per_gene / labelled.term_count as f32,
-            training_genes: labelled.len(),
         }
     }
 }
@@ -77,7 +74,7 @@ impl Examples {
     pub fn draw(
         &mut self,
         pairs: &Pairs,
-        prior: &[f32],
+        is_seen: impl Fn(usize) -> bool,
         truth: &[u32],
         group: u32,
         draw: Draw,
@@ -88,7 +85,7 @@ impl Examples {
             let is_true = truth.next_if(|&&next| next as usize == term).is_some();
             let of_false = (FALSE_PER_ESTIMATE * estimate).max(draw.least_of_false).min(1.0);
             let chance = draw.of_true * if is_true { 1.0 } else { of_false };
-            if random.random::<f32>() < chance && is_seen(prior[term], draw.training_genes) {
+            if random.random::<f32>() < chance && is_seen(term) {
                 self.inputs.push(pairs.inputs(term));
                 self.outcomes.push(Outcome { is_true, rarity: 1.0 / of_false, group });
             }

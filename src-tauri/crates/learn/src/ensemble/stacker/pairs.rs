@@ -1,5 +1,6 @@
 //! What the stacker knows of a gene–term pair.
 
+use itertools::{Itertools, chain};
 use termwise_matrix::{Dense, vector};
 use termwise_ontology::Hierarchy;
 
@@ -31,11 +32,10 @@ impl Pairs {
             log_odds
         };
         let lifts = over_prior(blended.clone());
-        let mut inputs = [blended.as_slice(), &lifts].concat();
-        for opinion in &hearing.opinions {
-            inputs.extend(over_prior(log_odds(opinion.scores.row(row))));
-        }
-        inputs.extend(kin(hierarchy, &estimates, &blended, &lifts).into_iter().flatten());
+        let kin = kin(hierarchy, &estimates, &blended, &lifts);
+        let of_members =
+            hearing.opinions.iter().map(|opinion| over_prior(log_odds(opinion.scores.row(row))));
+        let inputs = chain!([blended, lifts], of_members, kin).collect_vec().concat();
 
         let signals = hearing.opinions.iter().flat_map(|opinion| opinion.grounds[row].signals);
         let of_gene = signals.chain(overview(&estimates, prior)).collect();
@@ -61,18 +61,17 @@ fn smoothed_log_odds(score: f32, prior: f32) -> f32 {
 /// its score its best child has.
 fn kin(hierarchy: &Hierarchy, estimates: &[f32], log_odds: &[f32], lifts: &[f32]) -> [Vec<f32>; 3] {
     const ROOT_LOG_ODDS: f32 = 3.0;
-    let [mut above, mut gaps, mut below] = [(); 3].map(|()| vec![0.0_f32; estimates.len()]);
-    for term in hierarchy.terms() {
-        let (parents, term) = (hierarchy.parents(term), term as usize);
-        let (mut lift, mut lowest) = (0.0, ROOT_LOG_ODDS);
-        for parent in parents.iter().map(|&parent| parent as usize) {
-            lift += lifts[parent];
-            lowest = lowest.min(log_odds[parent]);
-            below[parent] = below[parent].max(estimates[term]);
-        }
-        above[term] = lift / parents.len().max(1) as f32;
-        gaps[term] = lowest - log_odds[term];
+    let [mut above, mut gaps, mut below] =
+        [0.0, ROOT_LOG_ODDS, 0.0].map(|start| vec![start; estimates.len()]);
+    for (term, parent) in hierarchy.edges() {
+        above[term] += lifts[parent];
+        gaps[term] = gaps[term].min(log_odds[parent]);
+        below[parent] = below[parent].max(estimates[term]);
     }
+    for (sum, term) in above.iter_mut().zip(hierarchy.terms()) {
+        *sum /= hierarchy.parents(term).len().max(1) as f32;
+    }
+    update_from(&mut gaps, log_odds, |lowest, own| lowest - own);
     update_from(&mut below, estimates, |child, own| (child / (own + 0.05)).min(2.0));
     [above, gaps, below]
 }
