@@ -56,6 +56,14 @@ const STEPS: Step[] = [
   [select("Cut-off", "Score of 0.1 or more"), { "Lower the cut-off, to millions of rows": MAIN }],
   [sort(2), { "Sort those by term": ROWS }],
   [scrollTable, { "Scroll to their next page": ROWS }],
+  [click("More filters…"), { "Open More filters": "dialog" }],
+  [type("Only the terms of a slim", "goslim_generic"), {}],
+  [click("Apply"), { "Keep to a slim": MAIN }],
+  [click("More filters…"), {}],
+  [type("Only the terms of a slim", ""), {}],
+  [type("Exact cut-off, as a score", "0.01"), {}],
+  [click("Apply"), { "Type a cut-off of 0.01, for the whole genome": MAIN }],
+  [select("Cut-off", "Score of 0.1 or more"), {}],
   [click("Function"), { "List another aspect": ROWS }],
   [type("Genes", "TP53 CDK2 EGFR"), { "Paste genes": ROWS }],
   [type("Term", "protein kinase activity"), { "Search for a term": FOUND }],
@@ -109,11 +117,11 @@ const stopwatch = (act: string) => `const [target, parts, done] = arguments;
   const watcher = new MutationObserver((records) => {
     const changes = records.filter(({ target }) => !document.querySelector("[aria-label=Jobs]")?.contains(target));
     for (const [work, selector] of Object.entries(parts)) {
-      const part = document.querySelector(selector);
-      const touches = ({ target, addedNodes }) =>
-        part?.contains(target) || [...addedNodes].some((node) => node.contains(part));
-      if (changes.some(touches)) {
-        part.getBoundingClientRect();
+      const touches = (part) => ({ target, addedNodes }) =>
+        part.contains(target) || [...addedNodes].some((node) => node.contains(part));
+      const changed = [...document.querySelectorAll(selector)].find((part) => changes.some(touches(part)));
+      if (changed) {
+        changed.getBoundingClientRect();
         taken[work] = (performance.now() - started) / 1000;
       }
     }

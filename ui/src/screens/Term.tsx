@@ -8,6 +8,7 @@ import { Card, Facts, Failure, Loaded, Notice, Page } from "../design/surfaces";
 import { Table } from "../design/Table";
 import { Tile } from "../design/Tile";
 import {
+  type Aspect,
   ASPECT_TITLES,
   type TermDetails,
   type TermInRun,
@@ -23,6 +24,11 @@ import { candidatesFor, showPredictions } from "./predictions/filter";
 
 const CANDIDATES_SHOWN = 8;
 
+function candidatesRequest(run: string, aspect: Aspect, id: string) {
+  const { filter, order } = candidatesFor({ id, name: "" });
+  return { run, aspect, filter, order };
+}
+
 export function Term({ id }: { id: string }) {
   const { run: report, aspect: shownAspect } = useWorkspace();
   const run = report?.run;
@@ -32,9 +38,9 @@ export function Term({ id }: { id: string }) {
   // The term is nearly always of the aspect on show, so its candidates need not wait to be sure.
   useEffect(() => {
     if (!run) return;
-    const { filter, order } = candidatesFor({ id, name: "" });
-    const request = { run, aspect: shownAspect, filter, order };
-    answers.infiniteQuery(pages("predictions", request)).catch(noop);
+    answers
+      .infiniteQuery(pages("predictions", candidatesRequest(run, shownAspect, id)))
+      .catch(noop);
   }, [run, shownAspect, id]);
   return (
     <Page
@@ -118,15 +124,12 @@ function Results({ run, row, curves, rules }: TermInRun & { run: string }) {
 }
 
 function Candidates({ run, row }: { run: string; row: TermRow }) {
-  const term = { id: row.term, name: row.name };
-  const view = candidatesFor(term);
-  const { filter, order } = view;
   const { showAspect } = useWorkspace();
   function showAll() {
     showAspect(row.aspect);
-    showPredictions(view);
+    showPredictions(candidatesFor({ id: row.term, name: row.name }));
   }
-  const candidates = usePages("predictions", { run, aspect: row.aspect, filter, order });
+  const candidates = usePages("predictions", candidatesRequest(run, row.aspect, row.term));
   return (
     <Card
       title="Best candidates"
@@ -134,7 +137,7 @@ function Candidates({ run, row }: { run: string; row: TermRow }) {
       actions={<Button onClick={showAll}>All candidates</Button>}
     >
       <Failure error={candidates.error} />
-      {candidates.total === undefined && !candidates.error && <div className="awaited-table" />}
+      {candidates.total === undefined && !candidates.error && <div className="awaited" />}
       {candidates.total === 0 && <p className="muted">No further gene scores for this term.</p>}
       {candidates.rows.length > 0 && (
         <Table

@@ -17,7 +17,7 @@ interface FinderProps {
 /** A search box that offers genes, terms or runs as the user types. */
 export function Finder({ label, run, kinds, onChoose, onEscape }: FinderProps) {
   const [text, setText] = useState("");
-  const asked = question("find", { text, run, kinds });
+  const asked = question("find", text ? { text, run, kinds } : null);
   const search = useQuery(asked);
   const items = search.data ?? [];
   function choose(found?: Found | null) {
@@ -42,7 +42,7 @@ export function Finder({ label, run, kinds, onChoose, onEscape }: FinderProps) {
     onKeyDown: (event) => {
       if (event.key === "Escape") onEscape?.();
       // A quick Enter means the best match for all that was typed, which has yet to come.
-      if (event.key === "Enter" && search.isPending) {
+      if (event.key === "Enter" && text && search.isPending) {
         answers.query(asked).then(([best]) => choose(best), tellFailure);
       }
     },

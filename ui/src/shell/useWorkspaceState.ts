@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from "react";
 import type { Aspect } from "../engine/contract";
 import { ask } from "../engine/door";
 import { answers, OVERVIEW } from "../engine/hooks";
-import { prefetchHeatMaps } from "../screens/data/pictures";
+import { prefetchPictures } from "../screens/data/pictures";
 import { currentPlace, go } from "./navigation";
 import { aspectsOf, forgetAll, type Workspace } from "./workspace";
 
@@ -20,7 +20,7 @@ export function useWorkspaceState(offerFiles: Workspace["offerFiles"]): Workspac
   const [revision, name] = [project?.revision, run?.run ?? null];
   useEffect(() => {
     if (!revision) return;
-    void Promise.allSettled([ask("read_ahead", { run: name, aspect }).then(prefetchHeatMaps)]);
+    void Promise.allSettled([ask("read_ahead", { run: name, aspect }).then(prefetchPictures)]);
   }, [revision, name, aspect]);
 
   return useMemo(() => {

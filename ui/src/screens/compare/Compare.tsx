@@ -84,6 +84,7 @@ function OverlaidCurves({ runs, aspect }: Compared) {
   const charts = useQueries({
     queries: runs.map((run) => question("evaluation", { run, aspect })),
   });
+  if (charts.some(({ isPending }) => isPending)) return <div className="awaited" />;
   const series = runs.map((label, place) => ({
     label,
     colour: seriesColour(place),
@@ -100,7 +101,8 @@ function OverlaidCurves({ runs, aspect }: Compared) {
 function TermScatter({ runs: [first = "", ...others], aspect }: Compared) {
   const [chosen, choose] = useState<string>();
   const second = others.find((run) => run === chosen) ?? others[0] ?? first;
-  const pairs = useAnswer("term_pairs", { runs: [first, second], aspect }).data ?? [];
+  const pairs = useAnswer("term_pairs", { runs: [first, second], aspect }).data;
+  if (!pairs) return null;
   const wins = pairs.filter(({ auc }) => auc[1] > auc[0]).length;
   const position = { x: ({ auc }: TermPair) => auc[0], y: ({ auc }: TermPair) => auc[1] };
   return (

@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { noop } from "@tanstack/react-query";
 import { Chart, seriesColour } from "../../charts/Chart";
 import { columnAxis } from "../../charts/Profiles";
 import { count, percent, shortened } from "../../design/format";
@@ -10,9 +11,10 @@ const [LOW, HIGH] = [seriesColour(0), seriesColour(1)];
 
 export const hasHeatMap = ({ kind }: SourceSummary) => kind === "table" || kind === "arff";
 
-/** Each takes a reading of its whole table. */
-export async function prefetchHeatMaps() {
-  const { sources } = await answers.query(question("sources", {}));
+/** A heat map takes a reading of its whole table. */
+export async function prefetchPictures() {
+  const { sources, missing } = await answers.query(question("sources", {}));
+  if (missing.length === 0) await answers.query(question("overlap", {})).catch(noop);
   for (const { id } of sources.filter(hasHeatMap)) {
     await answers.query(question("heat_map", { source: id }));
   }

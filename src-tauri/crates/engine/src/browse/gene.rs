@@ -59,7 +59,7 @@ impl Session {
         let run = self.open_run(&run)?;
         let (open, gene) = (run.aspect(aspect)?, run.gene_number(&id)?);
         let (saved, row) = (&open.saved, gene as usize);
-        let scores = &self.scores(&run, aspect)?.all;
+        let scores = &self.open()?.scores(&run, aspect)?.all;
         let describe = |term| GeneTerm {
             term: open.term_name(term),
             score: scores.get(row, term),

@@ -3,6 +3,7 @@
 //! `contract` lists them. Each is answered by a method of [`Session`], which keeps the open
 //! project's runs and ontology in memory and sends long work through one queue.
 
+mod background;
 mod cache;
 mod clusters;
 mod contract;
@@ -10,6 +11,7 @@ mod exhibits;
 mod files;
 mod find;
 mod gene;
+mod lists;
 mod ontology;
 mod open_project;
 mod open_run;

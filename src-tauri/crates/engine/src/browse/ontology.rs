@@ -1,5 +1,7 @@
 //! What a term is, whether or not a run predicts it.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::Serialize;
@@ -13,7 +15,7 @@ use super::search::Index;
 use crate::data;
 
 pub struct OpenOntology {
-    pub ontology: Ontology,
+    pub ontology: Arc<Ontology>,
     index: Index,
 }
 
@@ -60,7 +62,7 @@ impl OpenOntology {
             let others = term.alt_ids.iter().chain(&term.synonyms);
             [&term.name, &term.id].into_iter().chain(others).map(String::as_str)
         }));
-        Ok(Self { ontology, index })
+        Ok(Self { ontology: Arc::new(ontology), index })
     }
 
     /// Current terms come before obsolete ones.

@@ -14,8 +14,9 @@ use termwise_store::Project;
 use super::cache::Cache;
 use super::exhibits::OpenEvidence;
 use super::ontology::OpenOntology;
-use super::open_run::{OpenRun, OpenScores};
+use super::open_run::OpenRun;
 use crate::data::{self, ProjectInfo, SourceProblems};
+use crate::results::IndexedScores;
 use crate::runs::RunRequest;
 
 #[derive(Default)]
@@ -28,7 +29,7 @@ pub struct OpenProject {
     evidence: Cache<Selection, OpenEvidence, 2>,
     runs: Cache<String, OpenRun, 8>,
     /// By the run's id. Those of one run can take half a gigabyte.
-    scores: Cache<(u32, Aspect), OpenScores, 3>,
+    scores: Cache<(u32, Aspect), IndexedScores, 3>,
 }
 
 impl OpenProject {
@@ -71,7 +72,7 @@ impl OpenProject {
         self.runs.get(name.to_owned(), || OpenRun::load(&self.path, name))
     }
 
-    pub fn scores(&self, run: &OpenRun, aspect: Aspect) -> Result<Arc<OpenScores>> {
+    pub fn scores(&self, run: &OpenRun, aspect: Aspect) -> Result<Arc<IndexedScores>> {
         self.scores.get((run.saved.id, aspect), || run.load_scores(aspect))
     }
 }

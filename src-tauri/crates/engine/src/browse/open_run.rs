@@ -8,17 +8,17 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use serde::Serialize;
 use termwise_learn::GeneReasons;
-use termwise_matrix::Sparse;
 use termwise_ontology::Aspect;
 use termwise_source::Name;
 use termwise_store::Project;
 use ts_rs::TS;
 
 use super::cache::Cache;
+use super::lists::Lists;
 use super::ontology::TermName;
 use super::page::alphabetical_ranks;
 use super::search::Index;
-use crate::results::{Filter, Gauge, Limits, Sieve, StrongScores};
+use crate::results::IndexedScores;
 use crate::runs::{self, SavedAspect, SavedRun, TermLine};
 
 /// A term says nothing new beside a child that scores this share of its score.
@@ -39,10 +39,8 @@ pub struct OpenRun {
     pub gene_index: Index,
     /// By symbol, or else by id.
     pub gene_ranks: Vec<u32>,
+    pub lists: Lists,
     aspects: Cache<Aspect, OpenAspect, 3>,
-    limits: Cache<Filter, Limits, 4>,
-    /// They are small, and each term's page adds one.
-    gauges: Cache<(Aspect, Filter), Gauge, 256>,
 }
 
 pub struct OpenAspect {
@@ -51,12 +49,6 @@ pub struct OpenAspect {
     pub term_index: Index,
     pub name_ranks: Vec<u32>,
     terms: HashMap<String, u32>,
-}
-
-/// Apart from the rest of an aspect, which most screens can do with, and is far smaller.
-pub struct OpenScores {
-    pub all: Sparse,
-    pub strong: StrongScores,
 }
 
 impl OpenRun {
@@ -72,9 +64,8 @@ impl OpenRun {
             gene_ranks: alphabetical_ranks(titles),
             saved,
             gene_index,
+            lists: Lists::default(),
             aspects: Cache::default(),
-            limits: Cache::default(),
-            gauges: Cache::default(),
         })
     }
 
@@ -83,27 +74,11 @@ impl OpenRun {
         self.aspects.get(aspect, load)
     }
 
-    pub fn load_scores(&self, aspect: Aspect) -> Result<OpenScores> {
-        let all = self.saved.scores(&self.project()?, &self.aspect(aspect)?.saved)?;
-        Ok(OpenScores { strong: StrongScores::among(&all), all })
-    }
-
-    pub fn limits(&self, filter: &Filter) -> Result<Arc<Limits>> {
-        self.limits.get(filter.for_limits(), || Limits::load(&self.project()?, &self.saved, filter))
-    }
-
-    /// Measuring one reads every score, so lists that differ in their genes or cut-off share it.
-    pub fn gauge(
-        &self,
-        open: &OpenAspect,
-        scores: &OpenScores,
-        filter: &Filter,
-    ) -> Result<Arc<Gauge>> {
-        let filter = filter.for_gauge();
-        self.gauges.get((open.saved.aspect, filter.clone()), || {
-            let limits = self.limits(&filter)?;
-            Ok(Gauge::measure(&Sieve::new(&self.saved, &open.saved, &scores.all, &limits, &filter)))
-        })
+    /// Apart from the rest of an aspect, which most screens can do with, and is far smaller.
+    pub fn load_scores(&self, aspect: Aspect) -> Result<IndexedScores> {
+        let terms = self.aspect(aspect)?.saved.hierarchy.len();
+        let packed = self.saved.scores(&self.project()?, aspect)?;
+        Ok(IndexedScores::new(|floor| packed.unpack(terms, floor)))
     }
 
     pub fn reasons(&self, aspect: Aspect, gene: &str) -> Result<GeneReasons> {
@@ -138,7 +113,7 @@ impl OpenRun {
         }
     }
 
-    fn project(&self) -> Result<Project> {
+    pub fn project(&self) -> Result<Project> {
         Ok(Project::open(&self.path)?)
     }
 }

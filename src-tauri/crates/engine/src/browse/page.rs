@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 const PAGE_LENGTH: usize = 100;
+const PAGES_AT_ONCE: usize = 5;
 
 #[derive(Debug, Serialize, TS)]
 pub struct Page<Row> {
@@ -21,30 +22,29 @@ impl<Row> Page<Row> {
         let rows = all.iter().skip(offset).take(PAGE_LENGTH).map(row).collect();
         Self { rows, total: all.len() }
     }
-
-    /// The same for a list of `total` items that is in no order yet. `contenders` must hold those
-    /// that are [`leading`].
-    pub fn sorted<Item, Key: Ord + Copy>(
-        contenders: impl Iterator<Item = Item>,
-        total: usize,
-        offset: usize,
-        key: impl Fn(&Item) -> Key,
-        row: impl FnMut(&Item) -> Row,
-    ) -> Self {
-        Self { total, ..Self::of(&leading(contenders, offset, key), offset, row) }
-    }
 }
 
-/// In order, the items up to the end of the page that starts at `offset`. Sorting no others keeps a
-/// list of millions quick. `key` must leave no ties, or pages could overlap.
-pub fn leading<Item, Key: Ord + Copy>(
-    items: impl Iterator<Item = Item>,
-    offset: usize,
+/// How many of a long list's first rows to put in order for the page at `offset`. The pages after it
+/// then come from the same rows.
+pub fn reach(offset: usize) -> usize {
+    (offset + PAGE_LENGTH).next_multiple_of(PAGES_AT_ONCE * PAGE_LENGTH)
+}
+
+/// Adds those items that may be among the first `count` of all that are offered, and drops those
+/// that no longer can be. Sorting no others keeps a list of millions quick. `key` must leave no ties.
+pub fn keep_leading<Item: Copy, Key: Ord + Copy>(
+    leaders: &mut Vec<Item>,
+    offered: &[Item],
+    count: usize,
     key: impl Fn(&Item) -> Key,
-) -> Vec<Item> {
-    let keyed = items.map(|item| (key(&item), item));
-    let first = keyed.k_smallest_relaxed_by_key(offset + PAGE_LENGTH, |&(key, _)| key);
-    first.map(|(_, item)| item).collect()
+) {
+    // The last selection left the worst of the leaders in this place.
+    let bar = leaders.get(count - 1).map(&key);
+    leaders.extend(offered.iter().filter(|item| bar.is_none_or(|bar| key(item) < bar)));
+    if leaders.len() >= if bar.is_some() { 2 * count } else { count } {
+        leaders.select_nth_unstable_by_key(count - 1, key);
+        leaders.truncate(count);
+    }
 }
 
 /// Each name's place in the alphabet, without regard to letter case.
@@ -73,12 +73,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn sorted_pages_join_into_the_sorted_list() {
-        let shuffled = (0..250).map(|number: u32| number * 77 % 250);
+    fn the_leaders_include_the_first_of_the_sorted_list() {
+        let shuffled = (0..250).map(|number: u32| number * 77 % 250).collect_vec();
         let order = Order { by: (), descending: true };
-        let key = |&number: &u32| order.direct(number);
-        let page = |offset| Page::sorted(shuffled.clone(), 250, offset, key, |&row| row).rows;
-        assert_eq!([0, 100, 200, 300].map(page).concat(), Vec::from_iter((0..250).rev()));
+        for (count, stretch) in [1, 7, 100, 300].into_iter().cartesian_product([1, 10, 250]) {
+            let mut leaders = Vec::new();
+            for offered in shuffled.chunks(stretch) {
+                keep_leading(&mut leaders, offered, count, |&number| order.direct(number));
+                assert!(leaders.len() < 2 * count);
+            }
+            let first = leaders.into_iter().sorted().rev().take(count);
+            assert_eq!(first.collect_vec(), (0..250).rev().take(count).collect_vec());
+        }
     }
 
     #[test]

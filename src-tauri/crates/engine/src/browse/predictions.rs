@@ -1,29 +1,17 @@
 //! The list of predictions, as it is shown and as it is saved.
 
-use std::cmp::Reverse;
-
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use termwise_formats::write::{FORMATS, Standing};
 use termwise_ontology::Aspect;
 use ts_rs::TS;
 
 use super::Session;
+use super::lists::{Listing, PredictionKey};
 use super::ontology::TermName;
 use super::open_run::GeneName;
-use super::page::{Order, Page, leading};
-use crate::results::{
-    self, ExportRequest, Exported, Filter, ListSummary, Listed, Shortlist, Sieve,
-};
-
-#[derive(Debug, Clone, Copy, Deserialize, TS)]
-#[serde(rename_all = "lowercase")]
-pub enum PredictionKey {
-    Gene,
-    Term,
-    Frequency,
-    Score,
-}
+use super::page::{Order, Page, reach};
+use crate::results::{self, ExportRequest, Exported, Filter, ListSummary, Listed};
 
 #[derive(Debug, Serialize, TS)]
 pub struct PredictionRow {
@@ -65,35 +53,23 @@ impl Session {
         offset: usize,
     ) -> Result<PredictionPage> {
         let run = self.open_run(&run)?;
-        let (open, scores) = (run.aspect(aspect)?, self.scores(&run, aspect)?);
-        let frequency = |row: &Listed| open.saved.frequencies[row.term as usize];
-        let key = |row: &Listed| {
-            let chosen = match order.by {
-                PredictionKey::Gene => run.gene_ranks[row.gene as usize],
-                PredictionKey::Term => open.name_ranks[row.term as usize],
-                PredictionKey::Frequency => frequency(row).to_bits(),
-                PredictionKey::Score => row.score.to_bits(),
-            };
-            (order.direct(chosen), Reverse(row.score.to_bits()), row.gene, row.term)
-        };
-        let (limits, gauge) = (run.limits(&filter)?, run.gauge(&open, &scores, &filter)?);
-        let sieve = Sieve::new(&run.saved, &open.saved, &scores.all, &limits, &filter);
-        let Shortlist { rows, summary, .. } = (sieve.for_browsing(&scores.strong))
-            .thinned_shortlist(&gauge, |rows| leading(rows.iter().copied(), offset, key))?;
+        let open = run.aspect(aspect)?;
+        let listing = Listing { aspect, filter, order, length: reach(offset) };
+        let list = self.open()?.list(&run, &listing)?;
         let row = |row: &Listed| PredictionRow {
             gene: run.gene_name(row.gene),
             aspect,
             term: open.term_name(row.term),
-            frequency: frequency(row),
+            frequency: open.saved.frequencies[row.term as usize],
             score: row.score,
             precision: row.precision,
             known: row.standing.is_known(),
             ruled_out: row.standing == Standing::ContradictsNot,
         };
-        let (_, unknown) = filter.match_genes(&run.saved);
+        let (_, unknown) = listing.filter.match_genes(&run.saved);
         Ok(PredictionPage {
-            page: Page::sorted(rows.into_iter(), summary.predictions, offset, key, row),
-            summary,
+            page: Page { total: list.summary.predictions, ..Page::of(&list.rows, offset, row) },
+            summary: list.summary.clone(),
             unknown_genes: unknown.into_iter().map(str::to_owned).collect(),
         })
     }

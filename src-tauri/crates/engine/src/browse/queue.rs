@@ -5,13 +5,12 @@ use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Result;
 use indexmap::IndexMap;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::Serialize;
 use tokio::runtime::Handle;
 use ts_rs::TS;
 
+use super::background;
 use super::session::lock;
-use crate::outside::UserSettings;
 use crate::{Cancelled, Job, Progress, Status};
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -49,7 +48,7 @@ impl Queue {
         let (waiting, called_off) = tokio::sync::oneshot::channel();
         let job = QueuedJob { id, title: title.into(), status: None };
         self.places().insert(id, Place { job, progress: progress.clone(), waiting: Some(waiting) });
-        let work = move |progress: &Progress| own_threads()?.install(|| work(progress));
+        let work = move |progress: &Progress| background::threads()?.install(|| work(progress));
         let report = |status| self.places()[&id].job.status = Some(status);
         let ended = Handle::current().block_on(async {
             let _turn = tokio::select! {
@@ -79,13 +78,6 @@ impl Queue {
     fn places(&self) -> MutexGuard<'_, IndexMap<u32, Place>> {
         lock(&self.places)
     }
-}
-
-/// A job has threads of its own, so that a click never waits in line behind it.
-fn own_threads() -> Result<ThreadPool> {
-    let cores = std::thread::available_parallelism()?.get();
-    let allowed = UserSettings::load()?.window_threads.map_or(cores, |most| most.get().into());
-    Ok(ThreadPoolBuilder::new().num_threads(cores.min(allowed)).build()?)
 }
 
 #[cfg(test)]

@@ -4,10 +4,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 use itertools::{Itertools, chain};
-use rayon::ThreadPoolBuilder;
 use termwise_ontology::Aspect;
 
-use super::Session;
+use super::{Session, background};
 use crate::results::Filter;
 use crate::runs::{Report, RunRequest};
 
@@ -30,8 +29,7 @@ impl Session {
         let reading = self.readings.fetch_add(1, Relaxed) + 1;
         let reports = self.overview()?.map(|overview| overview.runs).unwrap_or_default();
         let shown = reports.iter().find(|report| Some(&report.run) == run.as_ref());
-        // On threads of its own, so that a click does not wait in line behind it.
-        ThreadPoolBuilder::new().build()?.install(|| {
+        background::threads()?.install(|| {
             let steps = steps(&reports, shown, aspect);
             steps
                 .take_while(|_| self.readings.load(Relaxed) == reading)
@@ -46,7 +44,7 @@ impl Session {
             Step::Aspect(of, aspect) => open.run(&of.run)?.aspect(aspect).map(drop),
             Step::Predictions { of, aspect, specific } => {
                 let (run, filter) = (open.run(&of.run)?, Filter { specific, ..Filter::default() });
-                run.gauge(&*run.aspect(aspect)?, &*open.scores(&run, aspect)?, &filter).map(drop)
+                open.gauge(&run, aspect, &filter).map(drop)
             }
             Step::Ontology => open.ontology().map(drop),
             Step::Sources => open.info().and(open.shapes()).map(drop),

@@ -7,12 +7,11 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use termwise_ontology::Aspect;
 use ts_rs::TS;
 
 use super::cache::Cache;
 use super::open_project::OpenProject;
-use super::open_run::{OpenRun, OpenScores};
+use super::open_run::OpenRun;
 use super::queue::{Queue, QueuedJob};
 use crate::Progress;
 
@@ -87,10 +86,6 @@ impl Session {
 
     pub(super) fn open_run(&self, name: &str) -> Result<Arc<OpenRun>> {
         self.open()?.run(name)
-    }
-
-    pub(super) fn scores(&self, run: &OpenRun, aspect: Aspect) -> Result<Arc<OpenScores>> {
-        self.open()?.scores(run, aspect)
     }
 }
 

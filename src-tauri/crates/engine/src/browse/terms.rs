@@ -128,7 +128,8 @@ impl Session {
                 if order.by == TermKey::Name { order.direct(name) } else { name },
             )
         };
-        Ok(Page::sorted(terms.iter().copied(), terms.len(), offset, key, |&term| row(line(term))))
+        terms.sort_by_cached_key(key);
+        Ok(Page::of(&terms, offset, |&term| row(line(term))))
     }
 
     /// Nothing, for a term that no gene of the run has.

@@ -9,7 +9,7 @@ mod preview;
 mod summary;
 
 use anyhow::Result;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use itertools::Itertools;
 use termwise_dataset::{Dataset, Plan, Selection, build};
 use termwise_ontology::Ontology;
@@ -66,24 +66,12 @@ pub fn load(project: &Project, selection: &Selection, extra: Option<Source>) -> 
 }
 
 /// The sorted, current ids of a slim, named by its source or by its subset tag.
-pub fn slim_terms(project: &Project, name: &str) -> Result<Vec<String>> {
-    project.snapshot(|| {
-        let mut catalog = Catalog::of(project)?;
-        let ontology = catalog.ontology(Detail::Data)?;
-        let terms = termwise_dataset::slim_terms(name, &catalog.entries, &ontology)?;
-        Ok(itertools::sorted(terms).map(String::from).collect())
-    })
-}
-
-/// The terms that taxon constraints rule out, for each of these taxa whose lineage is known.
-pub fn impossible_terms(project: &Project, taxa: &[u32]) -> Result<HashMap<u32, HashSet<String>>> {
-    project.snapshot(|| {
-        let (constraints, taxonomy) = taxon_sources(project)?;
-        if taxa.is_empty() || constraints.is_empty() || taxonomy.is_empty() {
-            return Ok(HashMap::default());
-        }
-        Ok(termwise_dataset::impossible_terms(&ontology(project)?, &constraints, &taxonomy, taxa))
-    })
+pub fn slim_terms(project: &Project, ontology: &Ontology, name: &str) -> Result<HashSet<String>> {
+    let entries = project.snapshot(|| Catalog::of(project))?.entries;
+    Ok(termwise_dataset::slim_terms(name, &entries, ontology)?
+        .into_iter()
+        .map(String::from)
+        .collect())
 }
 
 /// All the taxon constraints and taxa that were imported.

@@ -68,7 +68,7 @@ pub fn export_model(project: &Project, run: &SavedRun, out: &mut dyn Write) -> R
     let aspects = run.aspects().map(|aspect| {
         let fitted = run.model(project, aspect)?;
         let saved = run.aspect(project, aspect)?;
-        let scores = run.scores(project, &saved)?;
+        let scores = run.scores(project, aspect)?.unpack(saved.hierarchy.len(), 0.0);
         let guide = Guide::new(run, saved, &scores, &limits, &ontology);
         Ok(AspectModel { guide, fitted })
     });

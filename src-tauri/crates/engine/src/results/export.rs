@@ -1,9 +1,11 @@
 //! A run's predictions, or its model, as a file.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 use termwise_dataset::examples;
@@ -49,7 +51,7 @@ pub enum GeneNaming {
     Alias,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 pub struct Exported {
     pub run: String,
     pub format: String,
@@ -57,6 +59,10 @@ pub struct Exported {
     pub rows: usize,
     pub aspects: Vec<ListSummary>,
     pub notes: Vec<String>,
+    /// How long the chosen predictions took to reach the disk, where that is a stage of its own.
+    #[ts(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub writing_seconds: Option<f64>,
 }
 
 pub fn export(path: &Path, request: &ExportRequest, progress: &Progress) -> Result<Exported> {
@@ -75,16 +81,19 @@ pub fn export(path: &Path, request: &ExportRequest, progress: &Progress) -> Resu
     let parts = Gatherer::new(&project, &run, filter, format.holds)?.parts(&progress.part(0.5))?;
     let mut notes = check(&run, filter, &parts)?;
     progress.announce("Writing");
-    let genes = named_genes(&run, request);
-    let listed = parts.iter().flat_map(|part| part.rows(&genes)).collect_vec();
+    let (started, genes) = (Instant::now(), named_genes(&run, request));
+    let mut listed = Vec::with_capacity(parts.iter().map(|part| part.rows(&genes).len()).sum());
+    parts.iter().for_each(|part| listed.par_extend(part.rows(&genes)));
     let (offered, rows) = (listed.len(), output.write(listed)?);
     progress.part(0.5).advance()?;
+    let files = output.commit()?;
+    let writing_seconds = Some(started.elapsed().as_secs_f64());
 
     let aspects = parts.into_iter().map(|part| part.summary).collect_vec();
     notes.extend(aspects.iter().flat_map(|aspect| &aspect.notes).unique().cloned());
     notes.extend(closing_notes(&run.report, &stamp, format.holds, offered, rows));
     let (run, format) = (run.report.run, format.name.to_owned());
-    Ok(Exported { run, format, files: output.commit()?, rows, aspects, notes })
+    Ok(Exported { run, format, files, rows, aspects, notes, writing_seconds })
 }
 
 fn export_model(
@@ -104,7 +113,7 @@ fn export_model(
     })?;
     let (run, format, files) =
         (run.report.run.clone(), MODEL_FORMAT.to_owned(), vec![request.file.clone()]);
-    Ok(Exported { run, format, files, rows: 0, aspects: Vec::new(), notes: Vec::new() })
+    Ok(Exported { run, format, files, ..Exported::default() })
 }
 
 /// What a file says about where its predictions come from.

@@ -1,16 +1,19 @@
 //! Which predictions the user wants to see.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use termwise_dataset::DatasetGene;
-use termwise_ontology::Aspect;
+use termwise_dataset::{DatasetGene, impossible_terms};
+use termwise_evaluate::PrecisionTally;
+use termwise_ontology::{Aspect, Ontology};
 use termwise_store::Project;
 use ts_rs::TS;
 
 use crate::data;
-use crate::runs::SavedRun;
+use crate::runs::{LEAST_KEPT_SCORE, SavedRun};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -23,6 +26,16 @@ pub enum CutOff {
 impl Default for CutOff {
     fn default() -> Self {
         Self::Score(0.1)
+    }
+}
+
+impl CutOff {
+    /// No lower score can be listed, or count towards a list's precision.
+    pub(super) fn floor(self) -> f32 {
+        match self {
+            Self::Score(score) => PrecisionTally::cut_off_under(score),
+            Self::Precision(_) => LEAST_KEPT_SCORE,
+        }
     }
 }
 
@@ -129,11 +142,27 @@ pub struct Limits {
 
 impl Limits {
     pub fn load(project: &Project, run: &SavedRun, filter: &Filter) -> Result<Self> {
-        let slim =
-            filter.slim.as_deref().map(|name| data::slim_terms(project, name)).transpose()?;
+        Self::with_ontology(project, run, filter, || data::ontology(project).map(Arc::new))
+    }
+
+    /// Most filters need no ontology, so it is asked for only then.
+    pub fn with_ontology(
+        project: &Project,
+        run: &SavedRun,
+        filter: &Filter,
+        ontology: impl FnOnce() -> Result<Arc<Ontology>>,
+    ) -> Result<Self> {
         let taxa = run.genes.iter().filter_map(|gene| filter.taxon_of(gene)).unique();
         let taxa = taxa.filter(|_| !filter.impossible).collect_vec();
-        let impossible = data::impossible_terms(project, &taxa)?;
-        Ok(Self { slim: slim.map(HashSet::from_iter), impossible })
+        let (constraints, taxonomy) = project.snapshot(|| data::taxon_sources(project))?;
+        let rules_out = !(taxa.is_empty() || constraints.is_empty() || taxonomy.is_empty());
+        if filter.slim.is_none() && !rules_out {
+            return Ok(Self::default());
+        }
+        let ontology = ontology()?;
+        let slim = filter.slim.as_deref().map(|name| data::slim_terms(project, &ontology, name));
+        let impossible =
+            rules_out.then(|| impossible_terms(&ontology, &constraints, &taxonomy, &taxa));
+        Ok(Self { slim: slim.transpose()?, impossible: impossible.unwrap_or_default() })
     }
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use itertools::Itertools;
+use rayon::prelude::*;
 use termwise_dataset::DatasetGene;
 use termwise_formats::write::{Holds, Row, TermEntry};
 use termwise_ontology::{Aspect, Ontology};
@@ -60,7 +61,8 @@ impl<'a> Gatherer<'a> {
     fn part(&self, aspect: Aspect) -> Result<Part> {
         let (project, run) = (self.project, self.run);
         let saved = run.aspect(project, aspect)?;
-        let scores = run.scores(project, &saved)?;
+        let scores =
+            run.scores(project, aspect)?.unpack(saved.hierarchy.len(), self.filter.cut_off.floor());
         let sieve = Sieve::new(run, &saved, &scores, &self.limits, self.filter);
         let list = sieve.shortlist()?;
         let (rows, support) = match self.holds {
@@ -83,8 +85,8 @@ impl<'a> Gatherer<'a> {
 }
 
 impl Part {
-    pub fn rows<'a>(&'a self, genes: &'a [Gene]) -> impl Iterator<Item = Row<'a>> {
-        self.rows.iter().enumerate().map(|(index, row)| {
+    pub fn rows<'a>(&'a self, genes: &'a [Gene]) -> impl IndexedParallelIterator<Item = Row<'a>> {
+        self.rows.par_iter().enumerate().map(|(index, row)| {
             row.named(genes, &self.terms, self.support.get(index).map_or(&[], Vec::as_slice))
         })
     }
@@ -99,6 +101,7 @@ impl Listed {
     ) -> Row<'a> {
         let &Self { gene, term, score, precision, standing, is_specific } = self;
         let (gene, term) = (&genes[gene as usize], &terms[term as usize]);
+        let is_specific = is_specific.unwrap_or_default();
         Row { gene, term, score, precision, standing, is_specific, support }
     }
 }

@@ -24,7 +24,7 @@ use super::sieve::Sieve;
 use super::support::support;
 use super::{CutOff, Exported, Filter, Limits, ListSummary, Listed, Output, Shortlist, format_for};
 use crate::outside::PredictRequest;
-use crate::runs::{LEAST_KEPT_SCORE, Origin, SavedAspect, SavedRun, as_saved};
+use crate::runs::{Origin, SavedAspect, SavedRun, as_saved};
 
 /// What listing new genes takes from one aspect of a run.
 #[derive(Serialize, Deserialize)]
@@ -178,6 +178,7 @@ impl<'a> Listing<'a> {
             rows: self.written,
             aspects: self.aspects.into_iter().map(|aspect| aspect.total).collect(),
             notes,
+            writing_seconds: None,
         })
     }
 }
@@ -247,10 +248,7 @@ impl<'a> AspectListing<'a> {
 
 /// The scores that can pass the cut-off, rounded as a run saves them.
 fn thinned(prediction: &Prediction, cut_off: CutOff) -> Sparse {
-    let floor = match cut_off {
-        CutOff::Score(score) => score,
-        CutOff::Precision(_) => LEAST_KEPT_SCORE,
-    };
+    let floor = cut_off.floor();
     let thin = |scores: &[f32]| {
         let cells =
             (0..).zip(scores).map(|(column, &score)| Cell { column, value: as_saved(score) });

@@ -101,12 +101,9 @@ impl Likeness<'_> {
     }
 }
 
-/// The lowest score that can matter under the filter.
+/// The lowest score at which precision is measured.
 fn floor(sieve: &Sieve) -> f32 {
-    match sieve.filter.cut_off {
-        CutOff::Score(score) => PrecisionTally::cut_off_under(score).max(LEAST_KEPT_SCORE),
-        CutOff::Precision(_) => LEAST_KEPT_SCORE,
-    }
+    sieve.filter.cut_off.floor().max(LEAST_KEPT_SCORE)
 }
 
 /// Sorts the scored genes that pass the test into strata, the largest first.

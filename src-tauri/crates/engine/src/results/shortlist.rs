@@ -24,8 +24,8 @@ pub struct Listed {
     /// Held out, of the list down to this score. Absent where the validation cannot tell.
     pub precision: Option<f32>,
     pub standing: Standing,
-    /// Whether none of the gene's listed terms is below this one.
-    pub is_specific: bool,
+    /// Whether none of the gene's listed terms is below this one. Absent where nobody asked.
+    pub is_specific: Option<bool>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -51,6 +51,7 @@ pub struct ListSummary {
 struct Bench<'a> {
     room: Workspace,
     standings: Standings<'a>,
+    /// Those of the present stretch.
     rows: Vec<Listed>,
 }
 
@@ -60,15 +61,15 @@ impl Sieve<'_> {
     }
 
     pub(super) fn shortlist_by(&self, gauge: &Gauge) -> Result<Shortlist> {
-        self.thinned_shortlist(gauge, <[Listed]>::to_vec)
+        self.thinned_shortlist(gauge, Vec::extend_from_slice)
     }
 
-    /// The summary of the whole list, with only the rows that `keep` picks from each stretch of it.
-    /// So a list of millions is never in memory.
+    /// The summary of the whole list, with only the rows that `keep` picks as it is offered one
+    /// stretch after another. So a list of millions is never in memory.
     pub fn thinned_shortlist(
         &self,
         gauge: &Gauge,
-        keep: impl Fn(&[Listed]) -> Vec<Listed> + Sync,
+        keep: impl Fn(&mut Vec<Listed>, &[Listed]) + Sync,
     ) -> Result<Shortlist> {
         self.check(gauge)?;
         let strata = self.listed_strata(gauge);
@@ -80,12 +81,16 @@ impl Sieve<'_> {
             standings: Standings::new(self.saved),
             rows: Vec::new(),
         };
-        let list = |bench: &mut Bench, (genes, stratum): (&[u32], &Stratum)| {
-            bench.rows.clear();
-            let tallies = genes.iter().filter_map(|&gene| self.list(gene, stratum, bench));
-            (tallies.collect_vec(), keep(&bench.rows))
-        };
-        let (tallies, rows): (Vec<_>, Vec<_>) = stretches.map_init(bench, list).unzip();
+        let start = || (bench(), (Vec::new(), Vec::new()));
+        let listed =
+            stretches.fold(start, |(mut bench, (mut tallies, mut kept)), (genes, stratum)| {
+                bench.rows.clear();
+                tallies
+                    .extend(genes.iter().filter_map(|&gene| self.list(gene, stratum, &mut bench)));
+                keep(&mut kept, &bench.rows);
+                (bench, (tallies, kept))
+            });
+        let (tallies, rows): (Vec<_>, Vec<_>) = listed.map(|(_, found)| found).unzip();
         let tallies = tallies.into_iter().flatten().collect_vec();
         let ruled_out = tallies.iter().map(|tally| tally.ruled_out).sum();
         let promises = strata.into_iter().map(|stratum| stratum.promise).collect_vec();
@@ -110,7 +115,7 @@ impl Sieve<'_> {
             rows.extend(terms.iter().filter(|&&term| self.wanted[term as usize]).map(|&term| {
                 let (score, standing) =
                     (self.scores.get(gene as usize, term), standings[term as usize]);
-                Listed { gene, term, score, precision: None, standing, is_specific: false }
+                Listed { gene, term, score, precision: None, standing, is_specific: None }
             }));
         }
         rows
@@ -157,8 +162,11 @@ impl Sieve<'_> {
         let standings = standings.of(gene);
         let (start, is_labelled) = (rows.len(), self.is_labelled(gene));
         for &Candidate { term, score, best_below } in &room.candidates {
-            let (standing, is_specific) = (standings[term as usize], best_below == 0.0);
-            if (self.filter.specific && !is_specific) || (self.filter.new && standing.is_known()) {
+            let standing = standings[term as usize];
+            let is_specific = self.finds_specific.then_some(best_below == 0.0);
+            if (self.filter.specific && best_below > 0.0)
+                || (self.filter.new && standing.is_known())
+            {
                 continue;
             }
             let is_measured = match self.saved.later {

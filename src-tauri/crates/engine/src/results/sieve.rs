@@ -6,28 +6,12 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use rayon::prelude::*;
 use termwise_matrix::{Cell, Sparse};
 use termwise_ontology::Hierarchy;
 
 use super::filter::names_term;
-use super::{Filter, Limits};
+use super::{Filter, IndexedScores, Limits};
 use crate::runs::{SavedAspect, SavedRun};
-
-const STRONG_SCORE: f32 = 0.1;
-
-/// The scores that most lists are made of: in a large run, about a tenth of those that it keeps.
-pub struct StrongScores(Sparse);
-
-impl StrongScores {
-    pub fn among(scores: &Sparse) -> Self {
-        let strong = |gene| {
-            scores.row(gene).iter().copied().filter(|cell| cell.value >= STRONG_SCORE).collect_vec()
-        };
-        let rows: Vec<_> = (0..scores.height()).into_par_iter().map(strong).collect();
-        Self(Sparse::from_rows(scores.width(), rows))
-    }
-}
 
 pub struct Sieve<'a> {
     pub(super) run: &'a SavedRun,
@@ -38,11 +22,11 @@ pub struct Sieve<'a> {
     pub(super) wanted: Vec<bool>,
     /// For each gene, whether the validation scored it.
     pub(super) held_out: Vec<bool>,
-    /// If not, every row of a list passes for specific.
+    /// Whether a list says which of its rows are the most specific.
     pub(super) finds_specific: bool,
     /// From the first wanted term to the last.
     span: Range<u32>,
-    strong: Option<&'a StrongScores>,
+    index: Option<&'a IndexedScores>,
     impossible: HashMap<u32, Vec<bool>>,
 }
 
@@ -96,15 +80,15 @@ impl<'a> Sieve<'a> {
             held_out,
             finds_specific: true,
             span,
-            strong: None,
+            index: None,
             impossible,
         }
     }
 
-    /// Gives the same lists sooner. Weak scores are not read where the cut-off is above them, and
-    /// the most specific terms are told from the rest only if the filter asks for them.
-    pub fn for_browsing(self, strong: &'a StrongScores) -> Self {
-        Self { strong: Some(strong), finds_specific: self.filter.specific, ..self }
+    /// Gives the same lists sooner. Fewer scores are read, and the most specific terms are told from
+    /// the rest only if the filter asks for them.
+    pub fn for_browsing(self, index: &'a IndexedScores) -> Self {
+        Self { index: Some(index), finds_specific: self.filter.specific, ..self }
     }
 
     /// A benchmark row whose only class is a root has no terms, but is held out as any other.
@@ -141,8 +125,10 @@ impl<'a> Sieve<'a> {
 
     /// Those of the gene's scores that could be wanted and reach `floor`.
     fn cells(&self, gene: u32, floor: f32) -> &[Cell] {
-        let strong = self.strong.filter(|_| floor >= STRONG_SCORE);
-        let cells = strong.map_or(self.scores, |strong| &strong.0).row(gene as usize);
+        let cells = match self.index {
+            Some(index) => index.around(gene as usize, &self.span, floor),
+            None => self.scores.row(gene as usize),
+        };
         let cells = &cells[cells.partition_point(|cell| cell.column < self.span.start)..];
         let reach = cells.len().min(self.span.len());
         &cells[..cells[..reach].partition_point(|cell| cell.column < self.span.end)]

@@ -21,7 +21,11 @@ const STEPS: f32 = 50_000.0;
 
 /// A score as a run keeps it. Rounding down leaves it on the same side of any cut-off.
 pub fn as_saved(score: f32) -> f32 {
-    f32::from(step(score)) / STEPS
+    score_of(step(score))
+}
+
+fn score_of(step: u16) -> f32 {
+    f32::from(step) / STEPS
 }
 
 fn step(score: f32) -> u16 {
@@ -119,17 +123,23 @@ pub struct PackedScores {
 }
 
 impl PackedScores {
-    pub fn unpack(&self, term_count: usize) -> Sparse {
-        let mut start = 0;
-        let rows = self.gaps.rows().map(|gaps| {
-            let steps = &self.steps[start..][..gaps.len()];
-            start += gaps.len();
-            gaps.iter().zip(steps).scan(0, |column, (gap, &step)| {
-                *column += gap;
-                Some(Cell { column: *column, value: f32::from(step) / STEPS })
-            })
-        });
-        Sparse::from_rows(term_count, rows)
+    /// Without the scores under `floor`.
+    pub fn unpack(&self, term_count: usize, floor: f32) -> Sparse {
+        let least = (0..u16::MAX).find(|&step| score_of(step) >= floor).unwrap_or(u16::MAX);
+        let steps = |gene: usize| &self.steps[self.gaps.span(gene)];
+        let length =
+            |gene| steps(gene).iter().map(|&step| u32::from(step >= least)).sum::<u32>() as usize;
+        let lengths: Vec<usize> = (0..self.gaps.height()).into_par_iter().map(length).collect();
+        Sparse::par_from_rows(term_count, &lengths, |gene, cells| {
+            let (mut column, mut filled) = (0, 0);
+            for (gap, &step) in self.gaps.row(gene).iter().zip(steps(gene)) {
+                let Some(cell) = cells.get_mut(filled) else { break };
+                column += gap;
+                // Which scores pass is too irregular to branch on.
+                *cell = Cell { column, value: score_of(step) };
+                filled += usize::from(step >= least);
+            }
+        })
     }
 }
 
@@ -153,9 +163,22 @@ mod tests {
         let mut kept = Kept::new(&hierarchy, genes.len());
         kept.add(&genes, scores.clone().into(), Origin::Predicted, &[0.004, 0.001]);
 
-        let saved = kept.packed_scores().unpack(2).to_dense();
+        let saved = kept.packed_scores().unpack(2, 0.0).to_dense();
         assert_eq!(saved.select(0..20), Dense::zeros(20, 2));
         assert_eq!(saved.select(20..30), scores.select(20..30));
+    }
+
+    #[test]
+    fn a_floor_leaves_out_only_the_scores_under_it() {
+        let hierarchy = Hierarchy::new((0..5).map(|term| (term.to_string(), vec![])));
+        let tenths = |gene: usize, term: usize| ((gene * 3 + term * 7) % 10) as f32 / 10.0;
+        let mut kept = Kept::new(&hierarchy, 4);
+        kept.add(&[0, 1, 2, 3], Dense::from_fn(4, 5, tenths).into(), Origin::Predicted, &[0.0; 5]);
+        for floor in [0.0, 0.3, 0.35, 1.0] {
+            let passed = |gene, term| Some(tenths(gene, term)).filter(|&score| score >= floor);
+            let expected = Dense::from_fn(4, 5, |gene, term| passed(gene, term).unwrap_or(0.0));
+            assert_eq!(kept.packed_scores().unpack(5, floor), Sparse::from_dense(&expected));
+        }
     }
 
     #[test]

@@ -14,7 +14,7 @@ mod scorer;
 mod terms;
 
 pub use estimate::{RunEstimate, estimate};
-pub use kept::{LEAST_KEPT_SCORE, as_saved};
+pub use kept::{LEAST_KEPT_SCORE, PackedScores, as_saved};
 pub use report::*;
 pub use request::RunRequest;
 pub use run::{run, run_given};

@@ -7,7 +7,7 @@ use termwise_dataset::{Dataset, DatasetGene};
 use termwise_evaluate::Evaluation;
 use termwise_evidence::Shape;
 use termwise_learn::{Findings, Fitted, GeneReasons};
-use termwise_matrix::{Ragged, Sparse};
+use termwise_matrix::Ragged;
 use termwise_ontology::{Aspect, Hierarchy, Labels};
 use termwise_store::{Project, RunContents, RunTerm};
 use ts_rs::TS;
@@ -191,10 +191,8 @@ impl SavedRun {
     }
 
     /// A row for each of the run's genes. They are many times larger than the rest of an aspect.
-    pub fn scores(&self, project: &Project, saved: &SavedAspect) -> Result<Sparse> {
-        Ok(self
-            .part::<PackedScores>(project, saved.aspect, "scores")?
-            .unpack(saved.hierarchy.len()))
+    pub fn scores(&self, project: &Project, aspect: Aspect) -> Result<PackedScores> {
+        self.part(project, aspect, "scores")
     }
 
     pub fn reasons(&self, project: &Project, aspect: Aspect, gene: u32) -> Result<GeneReasons> {

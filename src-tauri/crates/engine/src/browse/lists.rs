@@ -1,0 +1,88 @@
+//! A run's lists of predictions, and the parts that several of them share.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::Itertools;
+use serde::Deserialize;
+use termwise_ontology::Aspect;
+use ts_rs::TS;
+
+use super::cache::Cache;
+use super::open_project::OpenProject;
+use super::open_run::OpenRun;
+use super::page::{Order, keep_leading};
+use crate::results::{Filter, Gauge, Limits, Listed, Shortlist, Sieve};
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum PredictionKey {
+    Gene,
+    Term,
+    Frequency,
+    Score,
+}
+
+/// The first so many rows of a list.
+#[derive(Clone, PartialEq)]
+pub struct Listing {
+    pub aspect: Aspect,
+    pub filter: Filter,
+    pub order: Order<PredictionKey>,
+    pub length: usize,
+}
+
+#[derive(Default)]
+pub struct Lists {
+    latest: Cache<Listing, Shortlist, 4>,
+    limits: Cache<Filter, Limits, 4>,
+    /// They are small, and each term's page adds one.
+    gauges: Cache<(Aspect, Filter), Gauge, 256>,
+}
+
+impl OpenProject {
+    pub fn list(&self, run: &OpenRun, listing: &Listing) -> Result<Arc<Shortlist>> {
+        let &Listing { aspect, ref filter, order, length } = listing;
+        let open = run.aspect(aspect)?;
+        let key = |row: &Listed| {
+            let chosen = match order.by {
+                PredictionKey::Gene => run.gene_ranks[row.gene as usize],
+                PredictionKey::Term => open.name_ranks[row.term as usize],
+                PredictionKey::Frequency => open.saved.frequencies[row.term as usize].to_bits(),
+                PredictionKey::Score => row.score.to_bits(),
+            };
+            (order.direct(chosen), Reverse(row.score.to_bits()), row.gene, row.term)
+        };
+        run.lists.latest.get(listing.clone(), || {
+            let gauge = self.gauge(run, aspect, filter)?;
+            let keep = |leaders: &mut _, rows: &_| keep_leading(leaders, rows, length, key);
+            let mut list =
+                self.sift(run, aspect, filter, |sieve| sieve.thinned_shortlist(&gauge, keep))??;
+            list.rows = list.rows.into_iter().k_smallest_relaxed_by_key(length, key).collect();
+            Ok(list)
+        })
+    }
+
+    /// Measuring one reads every score, so lists that differ in their genes or cut-off share it.
+    pub fn gauge(&self, run: &OpenRun, aspect: Aspect, filter: &Filter) -> Result<Arc<Gauge>> {
+        let filter = filter.for_gauge();
+        let measure = || self.sift(run, aspect, &filter, Gauge::measure);
+        run.lists.gauges.get((aspect, filter.clone()), measure)
+    }
+
+    fn sift<T>(
+        &self,
+        run: &OpenRun,
+        aspect: Aspect,
+        filter: &Filter,
+        work: impl FnOnce(&Sieve) -> T,
+    ) -> Result<T> {
+        let ontology = || Ok(Arc::clone(&self.ontology()?.ontology));
+        let load = || Limits::with_ontology(&run.project()?, &run.saved, filter, ontology);
+        let limits = run.lists.limits.get(filter.for_limits(), load)?;
+        let (open, scores) = (run.aspect(aspect)?, self.scores(run, aspect)?);
+        let sieve = Sieve::new(&run.saved, &open.saved, &scores.all, &limits, filter);
+        Ok(work(&sieve.for_browsing(&scores)))
+    }
+}
