@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
 
 from frame import Bench, Row, Timed, agree, benchmark, best_timed, duration, quickest, race
 
@@ -117,14 +119,31 @@ def names(file: Path, **options: Any) -> pd.DataFrame:
     return pd.read_csv(file, **usual | options)
 
 
-def distinct(*columns: pd.Series) -> int:
-    return len(set().union(*(column.unique() for column in columns)))
+def features(file: Path) -> Counts:
+    frame = names(file)
+    (rows, genes), (columns, domains) = frame.accession.factorize(), frame.domain.factorize()
+    counts = csr_matrix((np.ones(len(frame), np.float32), (rows, columns)))
+    return {"genes": len(genes), "features": len(domains), "non-zero values": counts.nnz}
+
+
+def labels(file: Path) -> Counts:
+    frame = names(file)
+    genes, _, _ = (frame[name].factorize()[1] for name in ("accession", "go_id", "evidence"))
+    return {"genes": len(genes), "annotations": len(frame)}
 
 
 def links(file: Path) -> Counts:
     frame = names(file, sep=" ", dtype={"protein1": object, "protein2": object})
-    # STRING lists each edge in both directions.
-    return {"genes": distinct(frame.protein1, frame.protein2), "edges": len(frame) // 2}
+    ends, genes = pd.concat([frame.pop("protein1"), frame.pop("protein2")]).factorize()
+    first, second = ends.reshape(2, -1)
+
+    def channel(weights: NDArray[np.int64]) -> csr_matrix:
+        # STRING lists each edge in both directions.
+        kept = (first < second) & (weights > 0)
+        return csr_matrix((weights[kept] / np.float32(1000), (first[kept], second[kept])))
+
+    filled = (frame[name].to_numpy() for name in frame if frame[name].any())
+    return {"genes": len(genes), "edges": max(channel(weights).nnz for weights in filled)}
 
 
 def series_matrix(file: Path) -> Counts:
@@ -145,11 +164,8 @@ def fasta(file: Path) -> Counts:
 
 
 PEERS: dict[str, tuple[str, Callable[[Path], Counts]]] = {
-    "domains/human_pfam_by_uniprot.tsv.gz": (
-        "pandas",
-        lambda file: {"features": distinct(names(file).domain)},
-    ),
-    "cafa3/train_annotations.tsv.gz": ("pandas", lambda file: {"annotations": len(names(file))}),
+    "domains/human_pfam_by_uniprot.tsv.gz": ("pandas", features),
+    "cafa3/train_annotations.tsv.gz": ("pandas", labels),
     "network/4932.protein.physical.links.full.v12.0.txt.gz": ("pandas", links),
     "text/pubmed_go_abstracts.tsv.gz": (
         "pandas",
@@ -175,7 +191,8 @@ def other_imports(bench: Bench) -> Iterator[Row]:
     """Import of the other formats
 
     The stage of reading, which also tells the format, checks every id and takes the file's SHA-256.
-    The peer is told the format and checks nothing. Both sides must count the same records.
+    The peer is told the format and checks nothing. Like us, it numbers the ids of pairs and makes
+    features and links into sparse matrices. Both sides must count the same records.
     """
     for name, (peer, read) in PEERS.items():
         file = bench.data / name

@@ -61,8 +61,11 @@ def naive_bayes(bench: Bench, case: Case) -> Row:
     values, test_values = csr_matrix(case.known.values), csr_matrix(case.test.values)
     classes = case.known.direct.argmax(axis=1)
     peer = make_pipeline(TfidfTransformer(), MultinomialNB(alpha=0.01))
-    seconds, chances = best_timed(lambda: peer.fit(values, classes).predict_proba(test_values))
-    case.check_scores(run, chances @ case.known.lineages[peer.classes_], 0.01)
+    lineages = case.known.lineages[np.unique(classes)]
+    seconds, scores = best_timed(
+        lambda: peer.fit(values, classes).predict_proba(test_values) @ lineages
+    )
+    case.check_scores(run, scores, 0.01)
     work = f"`naive-bayes`, {case.name}"
     return stage_race(work, run, stages(run, "fit", "predict"), "MultinomialNB", seconds)
 

@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from frame import YEAST, Bench, Row, Timed, agree, benchmark, best_timed, budget, quickest, race
+from frame import YEAST, Bench, Row, Timed, agree, benchmark, best_timed, budget, quickest
+from tables import stage_race
 
 PLAIN = {"sep": "\t", "quoting": csv.QUOTE_NONE}
 DISTINCT_ROWS = 10_000
@@ -73,10 +74,10 @@ EXPORTS = (
 def exports(bench: Bench) -> Iterator[Row]:
     """Exports and comparisons
 
-    The whole command, on ML-kNN's predictions for yeast in three aspects. It loads the run,
-    measures each row's precision, and syncs the file to the disk. The peer has the finished rows
-    in memory, gene by gene, and only picks and writes them. Both files must have as many lines,
-    cells and terms. We know of no peer for the last three rows.
+    ML-kNN's predictions for yeast in three aspects. Both sides start from the chosen rows in
+    memory, gene by gene, and end when the file is synced to the disk. Both files must have as many
+    lines, cells and terms. The whole command also loads the run, chooses the rows and measures
+    their precision. The last three rows are whole commands, for which we know of no peer.
     """
     project = bench.project("exports", *YEAST)
     for method in ("prior", "ml-knn"):
@@ -91,19 +92,35 @@ def exports(bench: Bench) -> Iterator[Row]:
     table = table.sort_values("gene", kind="stable")
     for name, least, peer, write in EXPORTS:
         run = export("--format", name, "--min-score", str(least))
-        seconds, _ = best_timed(lambda: write(table[table.score >= least], theirs))
+        rows = table[table.score >= least]
+        seconds = synced(lambda: write(rows, theirs), theirs)
         for counts in zip(extent(ours), extent(theirs)):
             agree(f"the extent of {name}", *counts, 0)
-        yield race(f"`--format {name}`, {run.output['rows']:,} rows", run, peer, seconds)
+        yield writing(run, peer, seconds)
 
     run = export("--format", "gaf")
-    seconds = rewrite_gaf(ours, theirs, run.output["rows"])
-    yield race(f"`--format gaf`, {run.output['rows']:,} rows", run, "pandas", seconds)
+    yield writing(run, "pandas", rewrite_gaf(ours, theirs, run.output["rows"]))
     yield budget("`export --specific --precision 0.3`", export("--specific", "--precision", "0.3"))
     compared = quickest(lambda: bench.termwise("compare", project, "prior", "ml-knn"))
     yield budget("`compare`, two runs", compared)
     page = quickest(lambda: bench.termwise("report", project, "--html", theirs))
     yield budget("`report --html`", page)
+
+
+def writing(run: Timed, peer: str, peer_seconds: float) -> Row:
+    work = f"`--format {run.output['format']}`, {run.output['rows']:,} rows"
+    return stage_race(work, run, run.output["writing_seconds"], peer, peer_seconds)
+
+
+def synced(write: Callable[[], object], file: Path) -> float:
+    """The seconds until what is written is on the disk."""
+
+    def to_disk() -> None:
+        write()
+        with file.open("rb") as written:
+            os.fsync(written.fileno())
+
+    return best_timed(to_disk)[0]
 
 
 def extent(file: Path) -> list[int]:
@@ -124,7 +141,7 @@ def rewrite_gaf(gaf: Path, copy: Path, rows: int) -> float:
     frames = [pd.read_csv(file, skiprows=above, **options) for file, above in files]
     for frame in frames:
         agree("rows", rows, len(frame), 0)
-    return best_timed(lambda: [frame.to_csv(copy, index=False, **PLAIN) for frame in frames])[0]
+    return synced(lambda: [frame.to_csv(copy, index=False, **PLAIN) for frame in frames], copy)
 
 
 @benchmark

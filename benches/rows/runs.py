@@ -45,6 +45,7 @@ ON_TABLES = (
     "linear-svm",
     "c45",
     "clus-hmc",
+    "forest",
 )
 ON_DOMAINS = ("naive-bayes", "gotrees", "domain2go")
 SIZES = (500, 5_000, 50_000)

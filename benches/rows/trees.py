@@ -134,6 +134,43 @@ def label_trees(bench: Bench) -> Iterator[Row]:
 
 
 @benchmark
+def forests(bench: Bench) -> Iterator[Row]:
+    """Forest
+
+    Growing 300 extremely randomised trees and scoring the test part, against scikit-learn's
+    `ExtraTreesRegressor` with the same leaves, shares of genes and of columns. With more than 20
+    terms it too splits on 16 random projections of them and lets a leaf's genes vote, which is
+    many times quicker than giving it every term. Pooled AUPRC must agree.
+    """
+    for name in (MULAN, "eisen_FUN", "cellcycle_GO", "clouds-5000"):
+        case = load(bench, name)
+        run, parts = case.run(bench, "forest"), case.standardised
+        seconds, scores = best_timed(lambda: extra_trees(*parts, case.known.labels))
+        case.check_scores(run, scores, 0.015)
+        yield stage_race(name, run, stages(run, "fit", "predict"), "scikit-learn", seconds)
+
+
+def extra_trees(
+    values: NDArray[np.float32], test_values: NDArray[np.float32], labels: NDArray[np.bool_]
+) -> NDArray[np.float32]:
+    from scipy.sparse import csr_matrix
+    from sklearn.ensemble import ExtraTreesRegressor
+    from sklearn.preprocessing import normalize
+
+    trees, terms = 300, csr_matrix(labels, dtype=np.float32)
+    signs = np.random.default_rng(1).choice([-1.0, 1.0], size=(labels.shape[1], 16))
+    targets = labels if labels.shape[1] <= 20 else terms @ signs
+    shares = {"max_features": 0.4, "bootstrap": True, "max_samples": 0.7}
+    forest = ExtraTreesRegressor(trees, min_samples_leaf=4, n_jobs=-1, random_state=1, **shares)
+    leaves = forest.fit(values, targets).apply(np.vstack([values, test_values]))
+    columns = (leaves + np.arange(trees) * (leaves.max() + 1)).ravel()
+    ones, starts = np.ones(len(columns), np.float32), np.arange(0, len(columns) + 1, trees)
+    members = csr_matrix((ones, columns, starts))
+    voters = normalize(members[: len(values)].T, norm="l1")
+    return (members[len(values) :] @ voters).toarray() @ terms / trees
+
+
+@benchmark
 def gotrees_on_mammals(bench: Bench) -> Iterator[Row]:
     """GOTrees on human and mouse
 
