@@ -2,6 +2,7 @@ import gzip
 import json
 import os
 import random
+import statistics
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,7 @@ from frame import Bench, Row, Timed, benchmark, budget
 DRIVER = Path(__file__).parents[2] / "tests" / "window"
 DOMAINS = "human_pfam_by_uniprot"
 COLUMNS = 24
+SESSIONS = 3
 
 
 @benchmark
@@ -23,7 +25,8 @@ def window(bench: Bench) -> Iterator[Row]:
     show. The first screen is timed from the second launch, which opens the project. Three seconds
     later each other step is done for the first time, and timed until its result is laid out.
     Painting that result is left out and compositing is off, because the virtual display has no
-    graphics card. What a screen calculates comes after the screen itself, and has no target.
+    graphics card. What a screen calculates comes after the screen itself, and has no target. Each
+    time is the median of three such sessions.
     """
     project = human(bench, "2019-01")
     bench.termwise("import", project, profiles(bench))
@@ -35,8 +38,12 @@ def window(bench: Bench) -> Iterator[Row]:
     subprocess.run(["npm", "ci", "--silent"], cwd=DRIVER, check=True)
     environment = os.environ | {"TERMWISE_DESKTOP": str(bench.binary.with_name("termwise-desktop"))}
     command = ["npm", "run", "--silent", "timings", "--", str(project.resolve())]
-    printed = subprocess.check_output(command, cwd=DRIVER, env=environment)
-    for work, seconds in json.loads(printed).items():
+    sessions = [
+        json.loads(subprocess.check_output(command, cwd=DRIVER, env=environment))
+        for _ in range(SESSIONS)
+    ]
+    for work in sessions[0]:
+        seconds = statistics.median(session[work] for session in sessions)
         yield budget(work, Timed(seconds, 0, None), limit(work))
 
 

@@ -22,6 +22,22 @@ export const unitAxis = (label: string): Plot.ScaleOptions => ({
 export const diagonal = () =>
   Plot.line([0, 1], { x: Plot.identity, y: Plot.identity, stroke: "var(--line-strong)" });
 
+const SPECK_LAYERS = 6;
+
+/**
+ * Thousands of dots as a few paths of lone points, which are laid out far sooner than a circle for
+ * each. Where the layers overlap, a crowd looks darker.
+ */
+export function specks(points: [x: number, y: number][], colour: string) {
+  const layer = (place: number) => points.filter((_, at) => at % SPECK_LAYERS === place);
+  return Array.from({ length: SPECK_LAYERS }, (_, place) =>
+    Plot.line(
+      layer(place).flatMap((point) => [point, [NaN, NaN]]),
+      { stroke: colour, strokeOpacity: 0.45, strokeWidth: 5, strokeLinecap: "round" },
+    ),
+  );
+}
+
 interface ChartProps extends FigureProps {
   plot: Plot.PlotOptions;
   /** Called with the value on the x axis while the pointer is dragged over the chart. */

@@ -8,6 +8,7 @@ import {
   Chart,
   diagonal,
   seriesColour,
+  specks,
   unitAxis,
 } from "../../charts/Chart";
 import { Curves } from "../../charts/Curves";
@@ -121,12 +122,10 @@ function TermScatter({ runs: [first = "", ...others], aspect }: Compared) {
         y: unitAxis(`AUC of ${shortened(second, 40)}`),
         marks: [
           diagonal(),
-          Plot.dot(pairs, {
-            ...position,
-            r: 2.5,
-            fill: seriesColour(others.indexOf(second) + 1),
-            fillOpacity: 0.55,
-          }),
+          specks(
+            pairs.map(({ auc }) => auc),
+            seriesColour(others.indexOf(second) + 1),
+          ),
           Plot.tip(
             pairs,
             Plot.pointer({ ...position, title: ({ term }: TermPair) => termTitle(term) }),

@@ -153,8 +153,15 @@ impl Notes<'_> {
             let pairs = Pairs::new(hearing, row, self.blend, self.training.hierarchy);
             let truth = self.training.labels.row(position as usize);
             let group = genes.rehearsal.group_of[position as usize];
-            let is_seen = |term: usize| hearing.batch.is_seen(hearing.prior(row)[term]);
-            examples.draw(&pairs, is_seen, truth, group, self.draw, &mut random);
+            let (prior, is_seen) = (hearing.prior(row), hearing.batch.is_seen());
+            examples.draw(
+                &pairs,
+                |term| is_seen(prior[term]),
+                truth,
+                group,
+                self.draw,
+                &mut random,
+            );
         }
         let for_gains = (0..hearing.len()).take(GENES_FOR_THE_GAINS.saturating_sub(genes.first));
         (examples, for_gains.map(|row| self.omissions.score(hearing, row)).collect())

@@ -85,9 +85,9 @@ impl<'a> Batch<'a> {
 
     /// Whether a prior comes from at least one training gene. A term that only the hidden genes
     /// have is true by the mere fact that it is listed, and so teaches nothing.
-    #[inline]
-    pub fn is_seen(&self, prior: f32) -> bool {
-        prior * self.reference.labelled.len() as f32 > 0.75
+    pub fn is_seen(&self) -> impl Fn(f32) -> bool + Copy + use<> {
+        let genes = self.reference.labelled.len() as f32;
+        move |prior| prior * genes > 0.75
     }
 
     /// Whether the gene in this row may see the labels of the training gene at a position.

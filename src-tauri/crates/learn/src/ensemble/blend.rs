@@ -34,8 +34,8 @@ impl Agreement {
             for &term in hearing.batch.reference.labelled.labels.row(position as usize) {
                 departures.row_mut(members)[term as usize] = 1.0;
             }
-            let depart =
-                |score, prior| if hearing.batch.is_seen(prior) { score - prior } else { 0.0 };
+            let is_seen = hearing.batch.is_seen();
+            let depart = move |score, prior| if is_seen(prior) { score - prior } else { 0.0 };
             (0..=members).for_each(|at| update_from(departures.row_mut(at), prior, depart));
             let own = departures.times_transposed(&departures);
             vector::add_scaled(products.values_mut(), 1.0, own.values());
@@ -67,7 +67,7 @@ impl Blend {
         let mut scores = prior.to_vec();
         for (opinion, &weight) in hearing.opinions.iter().zip(&self.0) {
             if weight > 0.0 {
-                update(&mut scores, opinion.scores.row(row), prior, |sum, score, prior| {
+                update(&mut scores, opinion.scores.row(row), prior, move |sum, score, prior| {
                     sum + weight * (score - prior)
                 });
             }

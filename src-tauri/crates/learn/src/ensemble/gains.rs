@@ -37,10 +37,9 @@ impl Omissions {
     }
 
     pub fn score(&self, hearing: &Hearing, row: usize) -> GeneScores {
-        let prior = hearing.prior(row);
-        let counts = |cell: &Cell| {
-            cell.value >= LEAST_SCORE && hearing.batch.is_seen(prior[cell.column as usize])
-        };
+        let (prior, is_seen) = (hearing.prior(row), hearing.batch.is_seen());
+        let counts =
+            |cell: &Cell| cell.value >= LEAST_SCORE && is_seen(prior[cell.column as usize]);
         let thinned = |blend: &Blend| {
             let cells = (0..).zip(blend.apply(hearing, row));
             let cells = cells.map(|(column, value)| Cell { column, value });

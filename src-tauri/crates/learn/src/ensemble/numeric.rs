@@ -6,17 +6,18 @@ use std::f32::consts::LN_2;
 use termwise_matrix::vector::{exp, vectorised};
 use termwise_matrix::{Dense, vector};
 
-/// Sets each value to a function of itself and the two inputs beside it.
+/// Sets each value to a function of itself and the two inputs beside it. The function must own
+/// what it uses: a number behind a reference is read anew for each value, one at a time.
 #[inline]
 pub fn update(
     values: &mut [f32],
     first: &[f32],
     second: &[f32],
-    with: impl Fn(f32, f32, f32) -> f32,
+    with: impl Fn(f32, f32, f32) -> f32 + 'static,
 ) {
     vectorised(
         #[inline(always)]
-        || {
+        move || {
             for ((value, &first), &second) in values.iter_mut().zip(first).zip(second) {
                 *value = with(*value, first, second);
             }
@@ -26,16 +27,16 @@ pub fn update(
 
 /// The same, with one input.
 #[inline]
-pub fn update_from(values: &mut [f32], inputs: &[f32], with: impl Fn(f32, f32) -> f32) {
-    update(values, inputs, inputs, |value, input, _| with(value, input));
+pub fn update_from(values: &mut [f32], inputs: &[f32], with: impl Fn(f32, f32) -> f32 + 'static) {
+    update(values, inputs, inputs, move |value, input, _| with(value, input));
 }
 
 /// The same, with none.
 #[inline]
-pub fn update_each(values: &mut [f32], with: impl Fn(f32) -> f32) {
+pub fn update_each(values: &mut [f32], with: impl Fn(f32) -> f32 + 'static) {
     vectorised(
         #[inline(always)]
-        || values.iter_mut().for_each(|value| *value = with(*value)),
+        move || values.iter_mut().for_each(|value| *value = with(*value)),
     );
 }
 

@@ -113,13 +113,13 @@ impl Adam {
             Self::MEMORY.map(|memory| 1.0 / (1.0 - memory.powi(self.steps_taken)));
         let layers = izip!(&mut perceptron.layers, gradients, &mut self.moments);
         for (layer, gradients, [means, squares]) in layers {
-            update_from(means, gradients.values(), |mean, new| {
+            update_from(means, gradients.values(), move |mean, new| {
                 short * mean + (1.0 - short) * new + TINY
             });
-            update_from(squares, gradients.values(), |square, new| {
+            update_from(squares, gradients.values(), move |square, new| {
                 long * square + (1.0 - long) * new * new + TINY
             });
-            update(layer.values_mut(), means, squares, |weight, mean, square| {
+            update(layer.values_mut(), means, squares, move |weight, mean, square| {
                 weight - rate * (first * mean / (second * square).sqrt() + weight_decay * weight)
             });
         }

@@ -1,5 +1,7 @@
 //! The spaces in which genes are compared.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use termwise_evidence::{Evidence, Shape, Values};
@@ -10,7 +12,7 @@ use super::diffusion;
 use super::numeric::update;
 use crate::Training;
 use crate::error::Result;
-use crate::vectors::{TableOptions, Vectoriser, Vectors};
+use crate::vectors::{TableOptions, Transposed, Vectoriser, Vectors};
 
 /// Whitening takes time in the cube of a table's width.
 const WIDEST_WHITENED: usize = 2048;
@@ -52,6 +54,9 @@ pub struct Points {
     pub directions: Vectors,
     /// 0 for a gene that is absent.
     pub lengths: Vec<f32>,
+    /// Kept once they are needed, as batch after batch is compared to the same points.
+    #[serde(skip)]
+    columns: OnceLock<Transposed>,
 }
 
 impl Space {
@@ -167,7 +172,7 @@ impl Points {
             cells.iter().map(move |cell| Cell { value: cell.value / length, ..*cell })
         });
         let sparse = Sparse::from_rows(vectors.sparse.width(), rows);
-        Self { directions: Vectors { sparse, ..vectors }, lengths }
+        Self { directions: Vectors { sparse, ..vectors }, lengths, columns: OnceLock::new() }
     }
 
     pub fn is_sparse(&self) -> bool {
@@ -185,7 +190,12 @@ impl Points {
     pub fn select(&self, rows: &[u32]) -> Self {
         let rows = rows.iter().map(|&row| row as usize);
         let lengths = rows.clone().map(|row| self.lengths[row]).collect();
-        Self { directions: self.directions.select(rows), lengths }
+        Self { directions: self.directions.select(rows), lengths, columns: OnceLock::new() }
+    }
+
+    /// So many genes, of which none is present. Only their lengths may be read.
+    pub fn absent(&self, count: usize) -> Self {
+        Self { lengths: vec![0.0; count], ..self.select(&[]) }
     }
 
     /// Of a table: genes by columns.
@@ -197,7 +207,12 @@ impl Points {
     }
 
     pub fn cosines(&self, other: &Self) -> Dense {
-        self.directions.dots(&other.directions)
+        let columns = other.columns.get().unwrap_or_else(|| {
+            // Not inside the lock, for the reason given at `Panel::once`.
+            let columns = other.directions.transposed();
+            other.columns.get_or_init(|| columns)
+        });
+        self.directions.times(columns)
     }
 
     fn differ(&self, a: usize, b: usize) -> bool {

@@ -36,6 +36,7 @@ pub struct Vectors {
 }
 
 /// Vectors as columns, for many products with the same ones.
+#[derive(Clone)]
 pub struct Transposed {
     pub dense: Dense,
     pub sparse: Sparse,
@@ -176,11 +177,7 @@ impl Vectors {
         Transposed { dense: self.dense.transposed(), sparse: self.sparse.transposed() }
     }
 
-    /// The dot product of each row with each row of `other`.
-    pub fn dots(&self, other: &Self) -> Dense {
-        self.times(&other.transposed())
-    }
-
+    /// The dot product of each row with each of the others.
     pub fn times(&self, other: &Transposed) -> Dense {
         if self.sparse.width() == 0 {
             return self.dense.times(&other.dense);

@@ -40,21 +40,25 @@ impl Kernel {
 
     /// Adds the similarities of a gene of this length to others.
     fn add(&self, length: f32, cosines: &[f32], lengths: &[f32], sums: &mut [f32]) {
-        let weight = |other: f32| if other > 0.0 { self.weight } else { 0.0 };
-        match self.curve {
-            Curve::Cosine => {
-                update(sums, cosines, lengths, |sum, cosine, other| sum + weight(other) * cosine)
-            }
-            Curve::Cubic => update(sums, cosines, lengths, |sum, cosine, other| {
+        let Self { curve, weight, .. } = *self;
+        let weight = move |other: f32| if other > 0.0 { weight } else { 0.0 };
+        match curve {
+            Curve::Cosine => update(sums, cosines, lengths, move |sum, cosine, other| {
+                sum + weight(other) * cosine
+            }),
+            Curve::Cubic => update(sums, cosines, lengths, move |sum, cosine, other| {
                 sum + weight(other) * cosine * cosine * cosine
             }),
-            Curve::Angular { rate } => update(sums, cosines, lengths, |sum, cosine, other| {
+            Curve::Angular { rate } => update(sums, cosines, lengths, move |sum, cosine, other| {
                 sum + weight(other) * exp(rate * (cosine - 1.0))
             }),
-            Curve::Gaussian { rate } => update(sums, cosines, lengths, |sum, cosine, other| {
-                let squared_distance = length * length + other * (other - 2.0 * length * cosine);
-                sum + weight(other) * exp(-rate * squared_distance)
-            }),
+            Curve::Gaussian { rate } => {
+                update(sums, cosines, lengths, move |sum, cosine, other| {
+                    let squared_distance =
+                        length * length + other * (other - 2.0 * length * cosine);
+                    sum + weight(other) * exp(-rate * squared_distance)
+                })
+            }
         }
     }
 }
@@ -83,7 +87,7 @@ pub fn select(kernels: &[Kernel], points: &[Points], rows: &[u32]) -> Vec<Points
         if kernels.iter().any(|kernel| kernel.view == view) {
             points.select(rows)
         } else {
-            Points { lengths: vec![0.0; rows.len()], ..points.select(&[]) }
+            points.absent(rows.len())
         }
     };
     points.iter().enumerate().map(selected).collect_vec()

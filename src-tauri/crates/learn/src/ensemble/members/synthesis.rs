@@ -178,7 +178,7 @@ impl Wiring {
     fn to_probabilities(&self, outputs: &mut Dense) {
         for (output, &(_, frequency)) in self.terms.iter().enumerate() {
             let log_odds = ln(frequency / (1.0 - frequency));
-            update_each(outputs.row_mut(output), |lift| probability(log_odds + lift));
+            update_each(outputs.row_mut(output), move |lift| probability(log_odds + lift));
         }
     }
 }
