@@ -171,7 +171,7 @@ fn feature_map(
         _ => &[],
     });
     let present =
-        pairs.filter_map(|(feature, term)| Some((*features.get(&feature.to_uppercase())?, term)));
+        pairs.filter_map(|(feature, term)| Some((*features.get(&*feature.to_uppercase())?, term)));
     let implied = present.flat_map(|(feature, id)| {
         let terms = ontology.with_ancestors(ontology.resolve(id).terms().iter().copied());
         terms.into_iter().map(|term| (feature.clone(), ontology.term(term).id.clone()))

@@ -1,16 +1,14 @@
-use std::sync::Arc;
-
-use compact_str::CompactString;
+use ecow::EcoString;
 use foldhash::HashMap;
 
-/// An id or other short text that many records share.
-pub type Name = Arc<str>;
+/// An id or other short text. Most lie within the value itself, and the copies of a longer one
+/// share its letters.
+pub type Name = EcoString;
 
 /// Numbers names in the order that they first appear, and keeps one copy of each.
 #[derive(Debug, Clone, Default)]
 pub struct Names {
-    /// A short key lies in the table itself, which spares each lookup a trip to memory.
-    numbers: HashMap<CompactString, u32>,
+    numbers: HashMap<Name, u32>,
     list: Vec<Name>,
 }
 
@@ -19,13 +17,17 @@ impl Names {
         if let Some(&number) = self.numbers.get(name) {
             return number;
         }
-        let number = self.list.len() as u32;
-        self.list.push(name.into());
-        self.numbers.insert(name.into(), number);
+        let (name, number) = (Name::from(name), self.list.len() as u32);
+        self.list.push(Name::clone(&name));
+        self.numbers.insert(name, number);
         number
     }
 
+    /// A short name has no letters to share, and gets no number.
     pub fn share(&mut self, name: &str) -> Name {
+        if name.len() <= Name::INLINE_LIMIT {
+            return name.into();
+        }
         let number = self.number(name);
         Name::clone(&self.list[number as usize])
     }

@@ -101,12 +101,12 @@ impl<'a> Rows<'a> {
         let columns = "id, database, symbol, description, synonyms, product_type, taxon";
         self.select(&table, columns, |row| {
             Ok(Gene {
-                id: row.get(0)?,
-                database: row.get(1)?,
-                symbol: row.get(2)?,
-                description: row.get(3)?,
+                id: row.get_ref(0)?.as_str()?.into(),
+                database: read_name(row, 1)?,
+                symbol: read_name(row, 2)?,
+                description: read_name(row, 3)?,
                 synonyms: read_list(row, 4)?,
-                product_type: row.get(5)?,
+                product_type: read_name(row, 5)?,
                 taxon: row.get(6)?,
             })
         })
@@ -151,7 +151,7 @@ impl<'a> Rows<'a> {
     }
 
     fn annotation_texts(&self) -> Result<Vec<Name>, Fault> {
-        self.select("annotation_texts", "text", |row| Ok(row.get(0)?))
+        self.select("annotation_texts", "text", |row| Ok(row.get_ref(0)?.as_str()?.into()))
     }
 
     pub fn add_problems(&self, problems: &[Problem]) -> Result<(), Fault> {
@@ -226,6 +226,10 @@ fn optional<'a>(value: Option<impl Into<Field<'a>>>) -> Field<'a> {
 fn list(texts: &[impl Serialize]) -> Field<'static> {
     let filled = (!texts.is_empty()).then_some(texts);
     optional(filled.map(|texts| serde_json::to_string(texts).expect("texts are valid JSON")))
+}
+
+fn read_name(row: &Row, column: usize) -> Result<Option<Name>, Fault> {
+    Ok(row.get_ref(column)?.as_str_or_null()?.map(Name::from))
 }
 
 fn read_list<T: DeserializeOwned>(row: &Row, column: usize) -> Result<Vec<T>, Fault> {
