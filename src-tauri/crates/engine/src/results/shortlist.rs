@@ -14,7 +14,8 @@ use super::sieve::{Candidate, Sieve, Workspace};
 use super::{CutOff, Promise};
 use crate::runs::SavedAspect;
 
-const GENES_PER_STRETCH: usize = 64;
+/// Their rows stay in the processor's cache.
+const GENES_PER_STRETCH: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Listed {

@@ -30,7 +30,7 @@ pub struct Sieve<'a> {
     impossible: HashMap<u32, Vec<bool>>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Candidate {
     pub term: u32,
     pub score: f32,
@@ -42,6 +42,8 @@ pub(super) struct Candidate {
 pub(super) struct Workspace {
     /// By ascending term.
     pub candidates: Vec<Candidate>,
+    /// As long as any row.
+    passing: Vec<Cell>,
     /// For each term; all 0 between genes, as is `below`.
     own: Vec<f32>,
     below: Vec<f32>,
@@ -99,22 +101,25 @@ impl<'a> Sieve<'a> {
     }
 
     pub(super) fn workspace(&self) -> Workspace {
-        let zeros = vec![0.0; self.wanted.len()];
-        Workspace { candidates: Vec::new(), own: zeros.clone(), below: zeros, climbed: Vec::new() }
+        Workspace::new(self.wanted.len())
     }
 
     /// Puts the gene's candidates that score `floor` or more in the room, with nothing below them
     /// yet. Returns how many more its species rules out.
     pub(super) fn sift(&self, gene: u32, floor: f32, room: &mut Workspace) -> usize {
         let cells = self.cells(gene, floor);
-        room.candidates.resize(cells.len(), Candidate::default());
         // Which cells pass is too irregular to branch on.
         let mut passed = 0;
-        for &Cell { column: term, value: score } in cells {
-            room.candidates[passed] = Candidate { term, score, best_below: 0.0 };
-            passed += usize::from((score >= floor) & self.wanted[term as usize]);
+        for &cell in cells {
+            room.passing[passed] = cell;
+            passed += usize::from((cell.value >= floor) & self.wanted[cell.column as usize]);
         }
-        room.candidates.truncate(passed);
+        room.candidates.clear();
+        room.candidates.extend(room.passing[..passed].iter().map(|cell| Candidate {
+            term: cell.column,
+            score: cell.value,
+            best_below: 0.0,
+        }));
 
         let taxon = self.filter.taxon_of(&self.run.genes[gene as usize]);
         if let Some(impossible) = taxon.and_then(|taxon| self.impossible.get(&taxon)) {
@@ -136,13 +141,23 @@ impl<'a> Sieve<'a> {
 }
 
 impl Workspace {
+    fn new(terms: usize) -> Self {
+        Self {
+            candidates: Vec::new(),
+            passing: vec![Cell { column: 0, value: 0.0 }; terms],
+            own: vec![0.0; terms],
+            below: vec![0.0; terms],
+            climbed: Vec::new(),
+        }
+    }
+
     /// Fills in each candidate's `best_below`. A score climbs until it meets a candidate that will
     /// carry one as high from there on, which is nearly always the parent.
     pub fn look_below(&mut self, hierarchy: &Hierarchy) {
         if self.candidates.len() < 2 {
             return;
         }
-        let Self { candidates, own, below, climbed } = self;
+        let Self { candidates, own, below, climbed, .. } = self;
         candidates.iter().for_each(|at| own[at.term as usize] = at.score);
         for &Candidate { mut term, score, .. } in &*candidates {
             for next in climbed.len().. {
@@ -187,8 +202,7 @@ mod tests {
         let parents = [vec![], vec![0], vec![0], vec![1, 2], vec![3], vec![2], vec![4, 5]];
         let hierarchy = Hierarchy::new(parents.map(|parents| (String::new(), parents)));
         let ancestry = hierarchy.propagate(&hierarchy.terms().map(|term| [term]).collect());
-        let (own, below) = (vec![0.0; 7], vec![0.0; 7]);
-        let mut room = Workspace { candidates: Vec::new(), own, below, climbed: Vec::new() };
+        let mut room = Workspace::new(hierarchy.len());
         for scores in hierarchy.terms().map(|_| [0.0, 0.3, 0.6]).multi_cartesian_product() {
             let scored = hierarchy.terms().zip(scores.iter().copied()).filter(|each| each.1 > 0.0);
             let candidate = |(term, score)| Candidate { term, score, best_below: 0.0 };
