@@ -26,7 +26,7 @@ pub enum PredictionKey {
 
 /// The first so many rows of a list.
 #[derive(Clone, PartialEq)]
-pub struct Listing {
+pub struct ListRequest {
     pub aspect: Aspect,
     pub filter: Filter,
     pub order: Order<PredictionKey>,
@@ -35,15 +35,15 @@ pub struct Listing {
 
 #[derive(Default)]
 pub struct Lists {
-    latest: Cache<Listing, Shortlist, 4>,
+    latest: Cache<ListRequest, Shortlist, 4>,
     limits: Cache<Filter, Limits, 4>,
     /// They are small, and each term's page adds one.
     gauges: Cache<(Aspect, Filter), Gauge, 256>,
 }
 
 impl OpenProject {
-    pub fn list(&self, run: &OpenRun, listing: &Listing) -> Result<Arc<Shortlist>> {
-        let &Listing { aspect, ref filter, order, length } = listing;
+    pub fn list(&self, run: &OpenRun, request: &ListRequest) -> Result<Arc<Shortlist>> {
+        let &ListRequest { aspect, ref filter, order, length } = request;
         let open = run.aspect(aspect)?;
         let key = |row: &Listed| {
             let chosen = match order.by {
@@ -54,7 +54,7 @@ impl OpenProject {
             };
             (order.direct(chosen), Reverse(row.score.to_bits()), row.gene, row.term)
         };
-        run.lists.latest.get(listing.clone(), || {
+        run.lists.latest.get(request.clone(), || {
             let gauge = self.gauge(run, aspect, filter)?;
             let keep = |leaders: &mut _, rows: &_| keep_leading(leaders, rows, length, key);
             let mut list =

@@ -7,7 +7,7 @@ use termwise_ontology::Aspect;
 use ts_rs::TS;
 
 use super::Session;
-use super::lists::{Listing, PredictionKey};
+use super::lists::{ListRequest, PredictionKey};
 use super::ontology::TermName;
 use super::open_run::GeneName;
 use super::page::{Order, Page, reach};
@@ -54,8 +54,8 @@ impl Session {
     ) -> Result<PredictionPage> {
         let run = self.open_run(&run)?;
         let open = run.aspect(aspect)?;
-        let listing = Listing { aspect, filter, order, length: reach(offset) };
-        let list = self.open()?.list(&run, &listing)?;
+        let request = ListRequest { aspect, filter, order, length: reach(offset) };
+        let list = self.open()?.list(&run, &request)?;
         let row = |row: &Listed| PredictionRow {
             gene: run.gene_name(row.gene),
             aspect,
@@ -66,7 +66,7 @@ impl Session {
             known: row.standing.is_known(),
             ruled_out: row.standing == Standing::ContradictsNot,
         };
-        let (_, unknown) = listing.filter.match_genes(&run.saved);
+        let (_, unknown) = request.filter.match_genes(&run.saved);
         Ok(PredictionPage {
             page: Page { total: list.summary.predictions, ..Page::of(&list.rows, offset, row) },
             summary: list.summary.clone(),

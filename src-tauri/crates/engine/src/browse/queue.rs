@@ -11,6 +11,7 @@ use ts_rs::TS;
 
 use super::background;
 use super::session::lock;
+use crate::outside::UserSettings;
 use crate::{Cancelled, Job, Progress, Status};
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -48,7 +49,9 @@ impl Queue {
         let (waiting, called_off) = tokio::sync::oneshot::channel();
         let job = QueuedJob { id, title: title.into(), status: None };
         self.places().insert(id, Place { job, progress: progress.clone(), waiting: Some(waiting) });
-        let work = move |progress: &Progress| background::threads()?.install(|| work(progress));
+        let work = move |progress: &Progress| {
+            background::threads(UserSettings::load()?.window_threads)?.install(|| work(progress))
+        };
         let report = |status| self.places()[&id].job.status = Some(status);
         let ended = Handle::current().block_on(async {
             let _turn = tokio::select! {

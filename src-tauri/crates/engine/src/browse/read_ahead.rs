@@ -29,7 +29,8 @@ impl Session {
         let reading = self.readings.fetch_add(1, Relaxed) + 1;
         let reports = self.overview()?.map(|overview| overview.runs).unwrap_or_default();
         let shown = reports.iter().find(|report| Some(&report.run) == run.as_ref());
-        background::threads()?.install(|| {
+        // A click may need the very thing that is being read, so this is not held to a job's cores.
+        background::threads(None)?.install(|| {
             let steps = steps(&reports, shown, aspect);
             steps
                 .take_while(|_| self.readings.load(Relaxed) == reading)
