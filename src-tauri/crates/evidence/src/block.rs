@@ -61,7 +61,7 @@ impl Block {
 
     /// Its features, or else the numbers of its rows. A feature takes two numbers, so the one kind
     /// of key never equals the other.
-    pub(crate) fn likeness(&self, gene: u32) -> &[u32] {
+    pub(crate) fn fingerprint(&self, gene: u32) -> &[u32] {
         match (&self.values, self.rows(gene)) {
             (Values::Features { counts, .. }, &[row]) if !counts.row(row as usize).is_empty() => {
                 bytemuck::cast_slice(counts.row(row as usize))

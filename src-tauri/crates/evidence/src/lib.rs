@@ -26,8 +26,8 @@ impl Evidence {
 
     /// A key that genes share only if no block tells them apart. Many proteins have the same
     /// domains and nothing else.
-    pub fn likeness(&self, gene: u32) -> Vec<&[u32]> {
-        self.blocks.iter().map(|block| block.likeness(gene)).collect()
+    pub fn fingerprint(&self, gene: u32) -> Vec<&[u32]> {
+        self.blocks.iter().map(|block| block.fingerprint(gene)).collect()
     }
 
     /// The blocks that have one of these shapes, with their numbers.

@@ -119,7 +119,7 @@ impl<'a> Work<'a, '_> {
         let (labelled_later, mut others): (Vec<u32>, Vec<u32>) =
             cohort.unlabelled.iter().partition(|&&gene| cohort.gains_terms(gene));
         // Genes with the same evidence can share their work only within a batch.
-        others.sort_by_cached_key(|&gene| cohort.dataset.evidence.likeness(gene));
+        others.sort_by_cached_key(|&gene| cohort.dataset.evidence.fingerprint(gene));
         let last_fold = (labelled_later.as_slice(), Origin::HeldOut { fold: self.folds_done });
         let batches: Vec<_> = (others.chunks(GENES_PER_BATCH))
             .map(|genes| (genes, Origin::Predicted))

@@ -93,7 +93,7 @@ impl Model for Stack {
     fn predict(&self, query: Query, progress: &Progress) -> Result<Prediction> {
         let (mut distinct, mut known) = (Vec::new(), HashMap::default());
         let row_of = |&gene: &u32| {
-            *known.entry(query.evidence.likeness(gene)).or_insert_with(|| {
+            *known.entry(query.evidence.fingerprint(gene)).or_insert_with(|| {
                 distinct.push(gene);
                 distinct.len() - 1
             })

@@ -186,7 +186,7 @@ fn genes_with_the_same_domains_get_what_each_would_alone() {
         fitted.predict(Query { evidence: &problem.evidence, genes, explain: true }, &job).unwrap()
     };
     let genes = (30..60).collect_vec();
-    assert!(genes.iter().map(|&gene| problem.evidence.likeness(gene)).unique().count() < 20);
+    assert!(genes.iter().map(|&gene| problem.evidence.fingerprint(gene)).unique().count() < 20);
     let together = predict(&genes);
     for (row, &gene) in genes.iter().enumerate() {
         let alone = predict(&[gene]);
