@@ -14,27 +14,26 @@ pub const FORMAT: Format = Format {
     start,
 };
 
-struct Cafa;
+struct Cafa {
+    /// The text of each hundredth. Printing each score would take longer than all else.
+    scores: Vec<String>,
+}
 
 fn start(stamp: &Stamp, out: &mut dyn Write) -> io::Result<Box<dyn Writer>> {
     writeln!(out, "AUTHOR {}\nMODEL 1", cell::word(&stamp.author))?;
-    Ok(Box::new(Cafa))
+    let scores = (0..=100).map(|step| format!("{:.2}", f64::from(step) / 100.0)).collect();
+    Ok(Box::new(Cafa { scores }))
 }
 
 impl Writer for Cafa {
     fn write(&mut self, rows: &mut [Row], out: &mut dyn Write) -> io::Result<()> {
-        // Printing each score would take longer than all else.
-        let scores: Vec<_> =
-            (0..=100).map(|step| format!("{:.2}", f64::from(step) / 100.0)).collect();
         write_genes(rows, out, |rows, text| {
             let gene = cell::word(&rows.gene().id);
             for row in rows.ranked() {
                 let hundredths = (100.0 * f64::from(row.score)).round_ties_even() as usize;
                 if hundredths > 0 {
-                    add_line(
-                        text,
-                        [&*gene, &cell::word(&row.term.id), &scores[hundredths.min(100)]],
-                    );
+                    let score = &self.scores[hundredths.min(100)];
+                    add_line(text, [&*gene, &cell::word(&row.term.id), score]);
                 }
             }
             Ok(())

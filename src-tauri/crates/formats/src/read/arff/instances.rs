@@ -74,8 +74,7 @@ impl<'a> Instances<'a> {
         self.labels.extend(later.labels.into_iter().map(|at| Label { row: before + at.row, ..at }));
         later.cells.rows().for_each(|cells| self.cells.push(cells.iter().copied()));
         self.has_sparse_rows |= later.has_sparse_rows;
-        let fits = self.check_size(input.lines.packed());
-        fits.map_err(|flaw| Failure::at(input.lines.number(), flaw.into_reason()))
+        self.check_size(input.lines.packed()).map_err(|flaw| Failure::new(flaw.into_reason()))
     }
 
     fn add(&mut self, text: &str, line: u32) -> Result<(), Flaw> {
