@@ -2,6 +2,8 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+from sklearn.neighbors import NearestNeighbors
 
 NEIGHBOURS = 10
 
@@ -9,9 +11,6 @@ NEIGHBOURS = 10
 def ml_knn(
     values: NDArray[np.float32], labels: NDArray[np.bool_], test_values: NDArray[np.float32]
 ) -> NDArray[np.float64]:
-    from scipy.sparse import csr_matrix
-    from sklearn.neighbors import NearestNeighbors
-
     index = NearestNeighbors(n_neighbors=NEIGHBOURS, algorithm="brute", n_jobs=-1).fit(values)
     sparse_labels, (genes, terms) = csr_matrix(labels, dtype=np.float32), labels.shape
     bins = np.arange(terms) * (NEIGHBOURS + 1)

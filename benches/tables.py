@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import config_context
+from sklearn.metrics import average_precision_score
 
 from arff import Arff, read_arff
 from cases import settings
@@ -46,8 +48,6 @@ class Case:
         return min(runs, key=lambda run: stages(run, "fit", "predict", "final_fit"))
 
     def check_scores(self, ours: Timed, scores: NDArray[Any], within: float) -> None:
-        from sklearn.metrics import average_precision_score
-
         theirs = average_precision_score(self.test.labels.ravel(), scores.ravel())
         agree(f"AUPRC on {self.name}", results(ours)["pooled_auprc"], theirs, within)
 
@@ -79,8 +79,6 @@ def stage_race(
 
 def on_all_cores(work: Callable[[T], U], items: Iterable[T]) -> list[U]:
     """For solvers that release Python's lock."""
-    from sklearn import config_context
-
     def unchecked(item: T) -> U:
         with config_context(assume_finite=True, skip_parameter_validation=True):
             return work(item)

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyfastx
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
@@ -157,8 +158,6 @@ def arff_rows(file: Path, **options: Any) -> Sized:
 
 
 def fasta(file: Path) -> Counts:
-    import pyfastx
-
     sequences = dict(pyfastx.Fastx(str(file)))
     return {"sequences": len(sequences), "residues": sum(map(len, sequences.values()))}
 

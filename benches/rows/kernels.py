@@ -6,6 +6,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.mixture import GaussianMixture
+from sklearn.neighbors import NearestNeighbors
+from sklearn.svm import SVC
 
 from frame import YEAST, Bench, Row, benchmark, best_timed, budget, race, timed
 from peer_knn import NEIGHBOURS, ml_knn
@@ -43,9 +47,6 @@ def svm(bench: Bench) -> Iterator[Row]:
 
 
 def peer_svm(case: Case) -> tuple[float, NDArray[np.bool_], int]:
-    from sklearn.metrics.pairwise import rbf_kernel
-    from sklearn.svm import SVC
-
     values, test_values = (part.astype(np.float64) for part in case.standardised)
     kernel, test_kernel = rbf_kernel(values), rbf_kernel(test_values, values)
     labels = case.known.labels
@@ -86,7 +87,6 @@ def neighbours(bench: Bench) -> Iterator[Row]:
 
 
 def multilearn_knn(case: Case) -> tuple[float, NDArray[np.float64]]:
-    from sklearn.neighbors import NearestNeighbors
     from skmultilearn.adapt import mlknn
 
     # Its last release passes the count by position, which scikit-learn no longer takes.
@@ -124,8 +124,6 @@ def mixtures(bench: Bench) -> Iterator[Row]:
 
 def peer_mixture(case: Case, covariance: str) -> tuple[float, NDArray[np.float64]]:
     """The time of one iteration on both parts, and the test part's class vectors."""
-    from sklearn.mixture import GaussianMixture
-
     values, test_values = case.standardised
     peer = GaussianMixture(
         CLUSTERS, covariance_type=covariance, tol=0, reg_covar=0.05, warm_start=True, random_state=1

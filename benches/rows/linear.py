@@ -7,7 +7,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from joblib import Parallel, delayed
 from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 from cases import ABSTRACTS, GO_2019, settings
 from frame import Bench, Row, agree, benchmark, best_timed, cores, timed
@@ -32,8 +38,6 @@ def linear(bench: Bench) -> Iterator[Row]:
 
 
 def linear_svm(bench: Bench, case: Case) -> Row:
-    from sklearn.svm import LinearSVC
-
     run, labels = case.run(bench, "linear-svm"), case.known.labels
     values, test_values = (
         part.astype(np.float64) / np.sqrt(part.shape[1]) for part in case.standardised
@@ -52,11 +56,6 @@ def linear_svm(bench: Bench, case: Case) -> Row:
 
 
 def naive_bayes(bench: Bench, case: Case) -> Row:
-    from scipy.sparse import csr_matrix
-    from sklearn.feature_extraction.text import TfidfTransformer
-    from sklearn.naive_bayes import MultinomialNB
-    from sklearn.pipeline import make_pipeline
-
     run = case.run(bench, "naive-bayes --strategy leaves")
     values, test_values = csr_matrix(case.known.values), csr_matrix(case.test.values)
     classes = case.known.direct.argmax(axis=1)
@@ -78,10 +77,6 @@ def top_down_text(bench: Bench) -> Iterator[Row]:
     made, solves terms with the same abstracts once, and has a process on each core. Pooled F1 must
     agree, as far as other folds and unstemmed words allow.
     """
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.naive_bayes import MultinomialNB
-    from sklearn.svm import LinearSVC
-
     project = bench.project("abstracts", GO_2019, ABSTRACTS)
     texts, labels, parents = read_abstracts(bench)
     fold_of = np.random.default_rng(1).integers(10, size=len(texts))
@@ -137,8 +132,6 @@ def top_down(
     peer: Any, training: Any, labels: NDArray[np.bool_], parents: list[list[int]], test: Any
 ) -> tuple[float, NDArray[np.bool_]]:
     """The time that the peer takes to answer for every term, and its decisions from the root."""
-    from joblib import Parallel, delayed
-
     terms_of: dict[tuple[tuple[int, ...], ...], list[int]] = defaultdict(list)
     decided = np.tile(labels.any(axis=0), (test.shape[0], 1))
     for term, above in enumerate(parents):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import xlsxwriter
 
 from frame import YEAST, Bench, Row, Timed, agree, benchmark, best_timed, budget, quickest
 from tables import stage_race
@@ -47,8 +48,6 @@ def write_lists(
 
 
 def write_workbook(rows: pd.DataFrame, file: Path) -> None:
-    import xlsxwriter
-
     options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     ranked = rows.sort_values("score", ascending=False).astype(object).fillna("")
     with xlsxwriter.Workbook(file, options) as workbook:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.metrics import average_precision_score
+from sklearn.model_selection import KFold, LeaveOneOut, ShuffleSplit
 
 from cases import GO_2019, species
 from frame import (
@@ -151,9 +153,6 @@ def plans(bench: Bench) -> Iterator[Row]:
 
 
 def refits(bench: Bench, case: Case, plan: str) -> Row:
-    from sklearn.metrics import average_precision_score
-    from sklearn.model_selection import KFold, LeaveOneOut, ShuffleSplit
-
     run = case.run(bench, "ml-knn", f"k={NEIGHBOURS}", plan=plan)
     values = np.vstack([case.known.values, case.test.values])
     labels = np.vstack([case.known.labels, case.test.labels])

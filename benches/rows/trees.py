@@ -6,6 +6,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csc_matrix, csr_matrix
+from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.preprocessing import normalize
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from cases import species
 from frame import Bench, Row, benchmark, best_timed, budget
@@ -42,9 +46,6 @@ def strategies(bench: Bench) -> Iterator[Row]:
 
 
 def class_trees(bench: Bench, case: Case, strategy: str) -> Row:
-    from scipy.sparse import csc_matrix
-    from sklearn.tree import DecisionTreeClassifier
-
     run = case.run(bench, f"c45 --strategy {strategy}", "prune=false", "min-leaf=1")
     questions, values = QUESTIONS[strategy](case), case.known.values
     filled = np.mean(values != 0)
@@ -120,8 +121,6 @@ def label_trees(bench: Bench) -> Iterator[Row]:
     Growing one tree for all terms, with 50 genes or more in each leaf, against scikit-learn's
     regression tree. Pooled AUPRC on the test part must agree.
     """
-    from sklearn.tree import DecisionTreeRegressor
-
     for name in (MULAN, "cellcycle_FUN", "eisen_GO", "clouds-25000"):
         case = load(bench, name)
         run = case.run(bench, "clus-hmc", "significance=1", "level-weight=1", "min-leaf=50")
@@ -153,10 +152,6 @@ def forests(bench: Bench) -> Iterator[Row]:
 def extra_trees(
     values: NDArray[np.float32], test_values: NDArray[np.float32], labels: NDArray[np.bool_]
 ) -> NDArray[np.float32]:
-    from scipy.sparse import csr_matrix
-    from sklearn.ensemble import ExtraTreesRegressor
-    from sklearn.preprocessing import normalize
-
     trees, terms = 300, csr_matrix(labels, dtype=np.float32)
     signs = np.random.default_rng(1).choice([-1.0, 1.0], size=(labels.shape[1], 16))
     targets = labels if labels.shape[1] <= 20 else terms @ signs
