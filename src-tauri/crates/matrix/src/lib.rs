@@ -5,6 +5,7 @@
 
 mod decompose;
 mod dense;
+mod distinct;
 pub mod packed;
 mod product;
 mod ragged;
@@ -13,5 +14,6 @@ mod sparse;
 pub mod vector;
 
 pub use dense::Dense;
+pub use distinct::Distinct;
 pub use ragged::Ragged;
 pub use sparse::{Cell, Sparse};

@@ -2,12 +2,11 @@
 
 use std::sync::OnceLock;
 
-use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use termwise_evidence::Evidence;
-use termwise_matrix::Dense;
+use termwise_matrix::{Dense, Distinct};
 use termwise_ontology::Hierarchy;
 use termwise_progress::Progress;
 
@@ -91,16 +90,11 @@ impl Stack {
 impl Model for Stack {
     /// Of genes that no block tells apart, only the first is scored.
     fn predict(&self, query: Query, progress: &Progress) -> Result<Prediction> {
-        let (mut distinct, mut known) = (Vec::new(), HashMap::default());
-        let row_of = |&gene: &u32| {
-            *known.entry(query.evidence.fingerprint(gene)).or_insert_with(|| {
-                distinct.push(gene);
-                distinct.len() - 1
-            })
-        };
-        let rows = query.genes.iter().map(row_of).collect_vec();
-        let prediction = self.predict_each(Query { genes: &distinct, ..query }, progress)?;
-        Ok(if distinct.len() < rows.len() { repeated(&prediction, &rows) } else { prediction })
+        let Distinct { firsts, kinds } =
+            Distinct::of(query.genes.iter().map(|&gene| query.evidence.fingerprint(gene)));
+        let genes = firsts.into_iter().map(|row| query.genes[row]).collect_vec();
+        let prediction = self.predict_each(Query { genes: &genes, ..query }, progress)?;
+        Ok(if genes.len() < kinds.len() { repeated(&prediction, &kinds) } else { prediction })
     }
 
     fn findings(&self, evidence: &Evidence, _hierarchy: &Hierarchy) -> Findings {
