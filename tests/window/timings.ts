@@ -63,6 +63,8 @@ const STEPS: Step[] = [
   [type("Only the terms of a slim", ""), {}],
   [type("Exact cut-off, as a score", "0.01"), {}],
   [click("Apply"), { "Type a cut-off of 0.01, for the whole genome": MAIN }],
+  [click("Most specific terms"), { "Keep its most specific terms": MAIN }],
+  [click("Most specific terms"), {}],
   [select("Cut-off", "Score of 0.1 or more"), {}],
   [click("Function"), { "List another aspect": ROWS }],
   [type("Genes", "TP53 CDK2 EGFR"), { "Paste genes": ROWS }],

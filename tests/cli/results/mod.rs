@@ -4,6 +4,7 @@ mod comparing;
 mod files;
 mod filters;
 mod formats;
+mod lists;
 mod precision;
 
 use std::collections::BTreeMap;

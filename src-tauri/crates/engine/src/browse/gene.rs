@@ -10,6 +10,7 @@ use ts_rs::TS;
 use super::Session;
 use super::ontology::{GraphNode, TermName};
 use super::open_run::GeneName;
+use crate::results::Scores;
 use crate::runs::Origin;
 
 /// How many predicted terms, and how many known ones, the graph is drawn around.
@@ -59,15 +60,16 @@ impl Session {
         let run = self.open_run(&run)?;
         let (open, gene) = (run.aspect(aspect)?, run.gene_number(&id)?);
         let (saved, row) = (&open.saved, gene as usize);
-        let scores = &self.open()?.scores(&run, aspect)?.all;
+        let indexed = self.open()?.scores(&run, aspect)?;
+        let scores = Scores::Indexed(&indexed);
         let describe = |term| GeneTerm {
             term: open.term_name(term),
-            score: scores.get(row, term),
+            score: scores.get(gene, term),
             baseline: saved.frequencies[term as usize],
             known: has(saved.known.row(row), term),
             ruled_out: has(saved.negated.row(row), term),
         };
-        let raised = scores.row(row).iter().filter(|cell| {
+        let raised = scores.of(gene).iter().filter(|cell| {
             cell.value >= EXPLAINED_SCORE.max(saved.frequencies[cell.column as usize])
         });
         let telling = open.most_telling(raised.map(|cell| (cell.column, cell.value)));

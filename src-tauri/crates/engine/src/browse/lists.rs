@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use anyhow::Result;
-use itertools::Itertools;
 use serde::Deserialize;
 use termwise_ontology::Aspect;
 use ts_rs::TS;
@@ -12,8 +11,8 @@ use ts_rs::TS;
 use super::cache::Cache;
 use super::open_project::OpenProject;
 use super::open_run::OpenRun;
-use super::page::{Order, keep_leading};
-use crate::results::{Filter, Gauge, Limits, Listed, Shortlist, Sieve};
+use super::page::{Leaders, Order};
+use crate::results::{Candidate, Filter, Gauge, GeneList, Limits, Scores, Shortlist, Sieve};
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -45,22 +44,25 @@ impl OpenProject {
     pub fn list(&self, run: &OpenRun, request: &ListRequest) -> Result<Arc<Shortlist>> {
         let &ListRequest { aspect, ref filter, order, length } = request;
         let open = run.aspect(aspect)?;
-        let key = |row: &Listed| {
+        let key = |gene: u32, &Candidate { term, score, .. }: &Candidate| {
             let chosen = match order.by {
-                PredictionKey::Gene => run.gene_ranks[row.gene as usize],
-                PredictionKey::Term => open.name_ranks[row.term as usize],
-                PredictionKey::Frequency => open.saved.frequencies[row.term as usize].to_bits(),
-                PredictionKey::Score => row.score.to_bits(),
+                PredictionKey::Gene => run.gene_ranks[gene as usize],
+                PredictionKey::Term => open.name_ranks[term as usize],
+                PredictionKey::Frequency => open.saved.frequencies[term as usize].to_bits(),
+                PredictionKey::Score => score.to_bits(),
             };
-            (order.direct(chosen), Reverse(row.score.to_bits()), row.gene, row.term)
+            (order.direct(chosen), Reverse(score.to_bits()), gene, term)
+        };
+        let offer = |leaders: &mut Leaders<_, _>, list: &GeneList| {
+            for candidate in list.candidates {
+                leaders.offer(key(list.gene, candidate), || list.row(candidate));
+            }
         };
         run.lists.latest.get(request.clone(), || {
             let gauge = self.gauge(run, aspect, filter)?;
-            let keep = |leaders: &mut _, rows: &_| keep_leading(leaders, rows, length, key);
-            let mut list =
-                self.sift(run, aspect, filter, |sieve| sieve.thinned_shortlist(&gauge, keep))??;
-            list.rows = list.rows.into_iter().k_smallest_relaxed_by_key(length, key).collect();
-            Ok(list)
+            let lead = |sieve: &Sieve| sieve.fold_list(&gauge, || Leaders::new(length), offer);
+            let list = self.sift(run, aspect, filter, lead)??;
+            Ok(list.with_rows(|parts| Leaders::of_all(parts, length)))
         })
     }
 
@@ -82,7 +84,7 @@ impl OpenProject {
         let load = || Limits::with_ontology(&run.project()?, &run.saved, filter, ontology);
         let limits = run.lists.limits.get(filter.for_limits(), load)?;
         let (open, scores) = (run.aspect(aspect)?, self.scores(run, aspect)?);
-        let sieve = Sieve::new(&run.saved, &open.saved, &scores.all, &limits, filter);
-        Ok(work(&sieve.for_browsing(&scores)))
+        let sieve = Sieve::new(&run.saved, &open.saved, Scores::Indexed(&scores), &limits, filter);
+        Ok(work(&sieve.for_browsing()))
     }
 }

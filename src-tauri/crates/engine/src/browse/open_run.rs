@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use serde::Serialize;
 use termwise_learn::GeneReasons;
+use termwise_matrix::Distinct;
 use termwise_ontology::Aspect;
 use termwise_source::Name;
 use termwise_store::Project;
@@ -78,7 +79,8 @@ impl OpenRun {
     pub fn load_scores(&self, aspect: Aspect) -> Result<IndexedScores> {
         let terms = self.aspect(aspect)?.saved.hierarchy.len();
         let packed = self.saved.scores(&self.project()?, aspect)?;
-        Ok(IndexedScores::new(|floor| packed.unpack(terms, floor)))
+        let Distinct { firsts, kinds } = packed.distinct();
+        Ok(IndexedScores::new(packed.unpack_genes(&firsts, terms, 0.0), kinds))
     }
 
     pub fn reasons(&self, aspect: Aspect, gene: &str) -> Result<GeneReasons> {

@@ -30,20 +30,41 @@ pub fn reach(offset: usize) -> usize {
     (offset + PAGE_LENGTH).next_multiple_of(PAGES_AT_ONCE * PAGE_LENGTH)
 }
 
-/// Adds those items that may be among the first `count` of all that are offered, and drops those
-/// that no longer can be. Sorting no others keeps a list of millions quick. `key` must leave no ties.
-pub fn keep_leading<Item: Copy, Key: Ord + Copy>(
-    leaders: &mut Vec<Item>,
-    offered: &[Item],
+/// The first so many of all items that are offered. Sorting no others keeps a list of millions quick.
+/// Keys must leave no ties.
+pub struct Leaders<Key, Item> {
     count: usize,
-    key: impl Fn(&Item) -> Key,
-) {
-    // The last selection left the worst of the leaders in this place.
-    let bar = leaders.get(count - 1).map(&key);
-    leaders.extend(offered.iter().filter(|item| bar.is_none_or(|bar| key(item) < bar)));
-    if leaders.len() >= if bar.is_some() { 2 * count } else { count } {
-        leaders.select_nth_unstable_by_key(count - 1, key);
-        leaders.truncate(count);
+    /// An item that does not come before this cannot be among them.
+    bar: Option<Key>,
+    kept: Vec<(Key, Item)>,
+}
+
+impl<Key: Ord + Copy, Item> Leaders<Key, Item> {
+    pub fn new(count: usize) -> Self {
+        Self { count, bar: None, kept: Vec::new() }
+    }
+
+    #[inline]
+    pub fn offer(&mut self, key: Key, item: impl FnOnce() -> Item) {
+        if self.bar.is_none_or(|bar| key < bar) {
+            self.admit(key, item());
+        }
+    }
+
+    #[cold]
+    fn admit(&mut self, key: Key, item: Item) {
+        self.kept.push((key, item));
+        if self.kept.len() > 2 * self.count {
+            let (_, &mut (bar, _), _) = self.kept.select_nth_unstable_by_key(self.count, |at| at.0);
+            self.bar = Some(bar);
+            self.kept.truncate(self.count);
+        }
+    }
+
+    /// Those of several parts of a list, in order.
+    pub fn of_all(parts: Vec<Self>, count: usize) -> Vec<Item> {
+        let kept = parts.into_iter().flat_map(|part| part.kept);
+        kept.k_smallest_relaxed_by_key(count, |&(key, _)| key).map(|(_, item)| item).collect()
     }
 }
 
@@ -73,17 +94,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_leaders_include_the_first_of_the_sorted_list() {
+    fn the_leaders_are_the_first_of_the_sorted_list() {
         let shuffled = (0..250).map(|number: u32| number * 77 % 250).collect_vec();
         let order = Order { by: (), descending: true };
-        for (count, stretch) in [1, 7, 100, 300].into_iter().cartesian_product([1, 10, 250]) {
-            let mut leaders = Vec::new();
-            for offered in shuffled.chunks(stretch) {
-                keep_leading(&mut leaders, offered, count, |&number| order.direct(number));
-                assert!(leaders.len() < 2 * count);
-            }
-            let first = leaders.into_iter().sorted().rev().take(count);
-            assert_eq!(first.collect_vec(), (0..250).rev().take(count).collect_vec());
+        for (count, length) in [1, 7, 100, 300].into_iter().cartesian_product([1, 40, 250]) {
+            let of_part = |part: &[u32]| {
+                let mut leaders = Leaders::new(count);
+                part.iter().for_each(|&number| leaders.offer(order.direct(number), || number));
+                assert!(leaders.kept.len() <= 2 * count);
+                leaders
+            };
+            let first = Leaders::of_all(shuffled.chunks(length).map(of_part).collect(), count);
+            assert_eq!(first, (0..250).rev().take(count).collect_vec());
         }
     }
 

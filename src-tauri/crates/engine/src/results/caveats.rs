@@ -30,7 +30,7 @@ pub(super) struct GeneTally {
 impl Sieve<'_> {
     /// Folds within one species say little of another, whose relatives are further away.
     fn promises_to_other_species(&self, tallies: &[GeneTally]) -> bool {
-        let taxon = |gene: usize| self.filter.taxon_of(&self.run.genes[gene]).map(species);
+        let taxon = |gene: usize| self.taxon(gene as u32).map(species);
         let measured: HashSet<_> = self.held_out.iter().positions(|&is| is).map(taxon).collect();
         let promised = tallies.iter().filter(|tally| tally.has_precision);
         let mut taxa = promised.filter_map(|tally| taxon(tally.gene as usize));

@@ -12,7 +12,7 @@ use termwise_store::Project;
 
 use super::sieve::Sieve;
 use super::support::support;
-use super::{ExportRequest, Filter, GeneNaming, Limits, ListSummary, Listed};
+use super::{ExportRequest, Filter, GeneNaming, Limits, ListSummary, Listed, Scores};
 use crate::data;
 use crate::runs::SavedRun;
 
@@ -63,7 +63,7 @@ impl<'a> Gatherer<'a> {
         let saved = run.aspect(project, aspect)?;
         let scores =
             run.scores(project, aspect)?.unpack(saved.hierarchy.len(), self.filter.cut_off.floor());
-        let sieve = Sieve::new(run, &saved, &scores, &self.limits, self.filter);
+        let sieve = Sieve::new(run, &saved, Scores::Plain(&scores), &self.limits, self.filter);
         let list = sieve.shortlist()?;
         let (rows, support) = match self.holds {
             Holds::Predictions => (list.rows, Vec::new()),

@@ -22,7 +22,9 @@ use super::export::{check_promises, closing_notes, stamp};
 use super::promise::Gauge;
 use super::sieve::Sieve;
 use super::support::support;
-use super::{CutOff, Exported, Filter, Limits, ListSummary, Listed, Output, Shortlist, format_for};
+use super::{
+    CutOff, Exported, Filter, Limits, ListSummary, Listed, Output, Scores, Shortlist, format_for,
+};
 use crate::outside::PredictRequest;
 use crate::runs::{Origin, SavedAspect, SavedRun, as_saved};
 
@@ -49,7 +51,7 @@ impl Guide {
     ) -> Self {
         let [gauge, specific_gauge] = [false, true].map(|specific| {
             let filter = Filter { specific, ..Filter::default() }.for_gauge();
-            Gauge::measure(&Sieve::new(run, &saved, scores, limits, &filter))
+            Gauge::measure(&Sieve::new(run, &saved, Scores::Plain(scores), limits, &filter))
         });
         let SavedAspect { aspect, hierarchy, names, direct, .. } = saved;
         let entry = |(term, name): (u32, String)| {
@@ -225,7 +227,7 @@ impl<'a> AspectListing<'a> {
         self.batch.negated = unlabelled;
         let scores = thinned(prediction, filter.cut_off);
 
-        let sieve = Sieve::new(genes, &self.batch, &scores, limits, filter);
+        let sieve = Sieve::new(genes, &self.batch, Scores::Plain(&scores), limits, filter);
         let gauge = if filter.specific { &self.guide.specific_gauge } else { &self.guide.gauge };
         let Shortlist { rows, summary, ruled_out } = sieve.shortlist_by(gauge)?;
         let rows = if holds == Holds::GeneSets { sieve.with_ancestors(&rows) } else { rows };

@@ -145,6 +145,9 @@ fn alike<'a>(sieve: &Sieve<'a>, keep: impl Fn(u32) -> bool) -> BTreeMap<Likeness
         let blocks = sieve.run.gene_blocks.row(gene as usize);
         groups.entry(Likeness { already_labelled, blocks }).or_default().push(gene);
     }
+    // Genes with the same scores can share their work only side by side.
+    let floor = floor(sieve);
+    groups.values_mut().for_each(|genes| genes.sort_by_key(|&gene| sieve.scores.kind(gene, floor)));
     groups
 }
 

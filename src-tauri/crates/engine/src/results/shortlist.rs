@@ -8,14 +8,12 @@ use termwise_formats::write::Standing;
 use termwise_ontology::{Aspect, Labels};
 use ts_rs::TS;
 
-use super::caveats::GeneTally;
+use super::gene_list::{GeneList, Lister, Standings};
 use super::promise::{Gauge, Stratum, strata};
-use super::sieve::{Candidate, Sieve, Workspace};
+use super::sieve::Sieve;
 use super::{CutOff, Promise};
-use crate::runs::SavedAspect;
 
-/// Their rows stay in the processor's cache.
-const GENES_PER_STRETCH: usize = 8;
+const GENES_PER_TASK: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Listed {
@@ -30,12 +28,18 @@ pub struct Listed {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Shortlist {
-    /// Each gene's rows lie together.
-    pub rows: Vec<Listed>,
+pub struct Shortlist<Rows = Vec<Listed>> {
+    /// Each gene's rows lie together, unless they have been put in another order.
+    pub rows: Rows,
     pub summary: ListSummary,
     /// How many more predictions the genes' species rule out.
     pub(super) ruled_out: usize,
+}
+
+impl<Rows> Shortlist<Rows> {
+    pub fn with_rows(self, finish: impl FnOnce(Rows) -> Vec<Listed>) -> Shortlist {
+        Shortlist { rows: finish(self.rows), summary: self.summary, ruled_out: self.ruled_out }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -48,49 +52,38 @@ pub struct ListSummary {
     pub notes: Vec<String>,
 }
 
-/// Room to list one gene after another.
-struct Bench<'a> {
-    room: Workspace,
-    standings: Standings<'a>,
-    /// Those of the present stretch.
-    rows: Vec<Listed>,
-}
-
 impl Sieve<'_> {
     pub(super) fn shortlist(&self) -> Result<Shortlist> {
         self.shortlist_by(&Gauge::measure(self))
     }
 
     pub(super) fn shortlist_by(&self, gauge: &Gauge) -> Result<Shortlist> {
-        self.thinned_shortlist(gauge, Vec::extend_from_slice)
+        let list = self.fold_list(gauge, Vec::new, |rows, list| rows.extend(list.rows()))?;
+        Ok(list.with_rows(|parts| parts.concat()))
     }
 
-    /// The summary of the whole list, with only the rows that `keep` picks as it is offered one
-    /// stretch after another. So a list of millions is never in memory.
-    pub fn thinned_shortlist(
+    /// The summary of the whole list, with what `keep` makes of each of its parts as it is offered
+    /// one gene after another. So a list of millions need never be in memory.
+    pub fn fold_list<Part: Send>(
         &self,
         gauge: &Gauge,
-        keep: impl Fn(&mut Vec<Listed>, &[Listed]) + Sync,
-    ) -> Result<Shortlist> {
+        empty: impl Fn() -> Part + Sync,
+        keep: impl Fn(&mut Part, &GeneList) + Sync,
+    ) -> Result<Shortlist<Vec<Part>>> {
         self.check(gauge)?;
         let strata = self.listed_strata(gauge);
-        let stretches = strata.par_iter().flat_map(|stratum| {
-            stratum.genes.par_chunks(GENES_PER_STRETCH).map(move |genes| (genes, stratum))
+        let genes = strata.par_iter().flat_map(|stratum| {
+            let genes = stratum.genes.par_iter().with_min_len(GENES_PER_TASK);
+            genes.map(move |&gene| (gene, stratum))
         });
-        let bench = || Bench {
-            room: self.workspace(),
-            standings: Standings::new(self.saved),
-            rows: Vec::new(),
-        };
-        let start = || (bench(), (Vec::new(), Vec::new()));
-        let listed =
-            stretches.fold(start, |(mut bench, (mut tallies, mut kept)), (genes, stratum)| {
-                bench.rows.clear();
-                tallies
-                    .extend(genes.iter().filter_map(|&gene| self.list(gene, stratum, &mut bench)));
-                keep(&mut kept, &bench.rows);
-                (bench, (tallies, kept))
-            });
+        let start = || (Lister::new(self), (Vec::new(), empty()));
+        let listed = genes.fold(start, |(mut lister, (mut tallies, mut kept)), (gene, stratum)| {
+            if let Some(list) = lister.list(gene, stratum) {
+                tallies.push(list.tally());
+                keep(&mut kept, &list);
+            }
+            (lister, (tallies, kept))
+        });
         let (tallies, rows): (Vec<_>, Vec<_>) = listed.map(|(_, found)| found).unzip();
         let tallies = tallies.into_iter().flatten().collect_vec();
         let ruled_out = tallies.iter().map(|tally| tally.ruled_out).sum();
@@ -102,7 +95,7 @@ impl Sieve<'_> {
             notes: self.notes(&tallies, &promises, ruled_out),
             promises,
         };
-        Ok(Shortlist { rows: rows.concat(), summary, ruled_out })
+        Ok(Shortlist { rows, summary, ruled_out })
     }
 
     /// The rows and those of their ancestors that the slim and the chosen terms let pass.
@@ -114,8 +107,7 @@ impl Sieve<'_> {
             let gene = list[0].gene;
             let standings = standings.of(gene);
             rows.extend(terms.iter().filter(|&&term| self.wanted[term as usize]).map(|&term| {
-                let (score, standing) =
-                    (self.scores.get(gene as usize, term), standings[term as usize]);
+                let (score, standing) = (self.scores.get(gene, term), standings[term as usize]);
                 Listed { gene, term, score, precision: None, standing, is_specific: None }
             }));
         }
@@ -151,77 +143,5 @@ impl Sieve<'_> {
     pub(super) fn cannot_promise_labelled(&self) -> bool {
         let by_precision = matches!(self.filter.cut_off, CutOff::Precision(_));
         by_precision && self.filter.new && self.saved.later.is_none()
-    }
-
-    /// Adds the gene's rows to the bench. Nothing, for a gene that has no cut-off.
-    fn list(&self, gene: u32, stratum: &Stratum, bench: &mut Bench) -> Option<GeneTally> {
-        let Bench { room, standings, rows } = bench;
-        let ruled_out = self.sift(gene, stratum.promise.cut_off?, room);
-        if self.finds_specific {
-            room.look_below(&self.saved.hierarchy);
-        }
-        let standings = standings.of(gene);
-        let (start, is_labelled) = (rows.len(), self.is_labelled(gene));
-        for &Candidate { term, score, best_below } in &room.candidates {
-            let standing = standings[term as usize];
-            let is_specific = self.finds_specific.then_some(best_below == 0.0);
-            if (self.filter.specific && best_below > 0.0)
-                || (self.filter.new && standing.is_known())
-            {
-                continue;
-            }
-            let is_measured = match self.saved.later {
-                Some(_) => !standing.is_known(),
-                None => standing.is_known() || !is_labelled,
-            };
-            let precision = stratum.by_score.at(score).filter(|_| is_measured);
-            rows.push(Listed { gene, term, score, precision, standing, is_specific });
-        }
-        let own = &rows[start..];
-        Some(GeneTally {
-            gene,
-            rows: own.len(),
-            ruled_out,
-            contradicting: own
-                .iter()
-                .filter(|row| row.standing == Standing::ContradictsNot)
-                .count(),
-            has_precision: own.iter().any(|row| row.precision.is_some()),
-            is_extended: is_labelled && own.iter().any(|row| !row.standing.is_known()),
-        })
-    }
-}
-
-/// How each term stands to the annotations of one gene after another.
-struct Standings<'a> {
-    /// A later one overrules an earlier one.
-    labels: [(&'a Labels, Standing); 3],
-    gene: Option<u32>,
-    of_terms: Vec<Standing>,
-}
-
-impl<'a> Standings<'a> {
-    fn new(SavedAspect { negated, known, direct, hierarchy, .. }: &'a SavedAspect) -> Self {
-        let labels = [
-            (negated, Standing::ContradictsNot),
-            (known, Standing::Inherited),
-            (direct, Standing::Direct),
-        ];
-        Self { labels, gene: None, of_terms: vec![Standing::New; hierarchy.len()] }
-    }
-
-    /// Touches only the terms of this gene and of the one before.
-    fn of(&mut self, gene: u32) -> &[Standing] {
-        if let Some(last) = self.gene.replace(gene) {
-            for &term in self.labels.iter().flat_map(|(labels, _)| labels.row(last as usize)) {
-                self.of_terms[term as usize] = Standing::New;
-            }
-        }
-        for (labels, standing) in self.labels {
-            for &term in labels.row(gene as usize) {
-                self.of_terms[term as usize] = standing;
-            }
-        }
-        &self.of_terms
     }
 }

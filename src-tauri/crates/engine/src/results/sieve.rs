@@ -6,17 +6,16 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use termwise_matrix::{Cell, Sparse};
 use termwise_ontology::Hierarchy;
 
 use super::filter::names_term;
-use super::{Filter, IndexedScores, Limits};
+use super::{Filter, Limits, Scores};
 use crate::runs::{SavedAspect, SavedRun};
 
 pub struct Sieve<'a> {
     pub(super) run: &'a SavedRun,
     pub(super) saved: &'a SavedAspect,
-    pub(super) scores: &'a Sparse,
+    pub(super) scores: Scores<'a>,
     pub(super) filter: &'a Filter,
     /// For each term, whether the slim and the chosen terms let it pass.
     pub(super) wanted: Vec<bool>,
@@ -26,24 +25,27 @@ pub struct Sieve<'a> {
     pub(super) finds_specific: bool,
     /// From the first wanted term to the last.
     span: Range<u32>,
-    index: Option<&'a IndexedScores>,
     impossible: HashMap<u32, Vec<bool>>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Candidate {
+pub struct Candidate {
     pub term: u32,
     pub score: f32,
     /// The best score among the gene's candidates below this term, or 0.
     pub best_below: f32,
 }
 
+impl Candidate {
+    pub fn is_specific(&self) -> bool {
+        self.best_below == 0.0
+    }
+}
+
 /// Room to sift one gene after another.
 pub(super) struct Workspace {
     /// By ascending term.
     pub candidates: Vec<Candidate>,
-    /// As long as any row.
-    passing: Vec<Cell>,
     /// For each term; all 0 between genes, as is `below`.
     own: Vec<f32>,
     below: Vec<f32>,
@@ -55,7 +57,7 @@ impl<'a> Sieve<'a> {
     pub fn new(
         run: &'a SavedRun,
         saved: &'a SavedAspect,
-        scores: &'a Sparse,
+        scores: Scores<'a>,
         limits: &Limits,
         filter: &'a Filter,
     ) -> Self {
@@ -82,15 +84,13 @@ impl<'a> Sieve<'a> {
             held_out,
             finds_specific: true,
             span,
-            index: None,
             impossible,
         }
     }
 
-    /// Gives the same lists sooner. Fewer scores are read, and the most specific terms are told from
-    /// the rest only if the filter asks for them.
-    pub fn for_browsing(self, index: &'a IndexedScores) -> Self {
-        Self { index: Some(index), finds_specific: self.filter.specific, ..self }
+    /// Gives lists sooner: the most specific terms are told from the rest only if the filter asks.
+    pub fn for_browsing(self) -> Self {
+        Self { finds_specific: self.filter.specific, ..self }
     }
 
     /// A benchmark row whose only class is a root has no terms, but is held out as any other.
@@ -100,6 +100,10 @@ impl<'a> Sieve<'a> {
             || (self.held_out[gene as usize] && self.saved.later.is_none())
     }
 
+    pub(super) fn taxon(&self, gene: u32) -> Option<u32> {
+        self.filter.taxon_of(&self.run.genes[gene as usize])
+    }
+
     pub(super) fn workspace(&self) -> Workspace {
         Workspace::new(self.wanted.len())
     }
@@ -107,36 +111,20 @@ impl<'a> Sieve<'a> {
     /// Puts the gene's candidates that score `floor` or more in the room, with nothing below them
     /// yet. Returns how many more its species rules out.
     pub(super) fn sift(&self, gene: u32, floor: f32, room: &mut Workspace) -> usize {
-        let cells = self.cells(gene, floor);
-        // Which cells pass is too irregular to branch on.
-        let mut passed = 0;
-        for &cell in cells {
-            room.passing[passed] = cell;
-            passed += usize::from((cell.value >= floor) & self.wanted[cell.column as usize]);
-        }
+        let cells = self.scores.around(gene, &self.span, floor).iter();
         room.candidates.clear();
-        room.candidates.extend(room.passing[..passed].iter().map(|cell| Candidate {
+        room.candidates.extend(cells.map(|cell| Candidate {
             term: cell.column,
             score: cell.value,
             best_below: 0.0,
         }));
+        room.retain(|at| (at.score >= floor) & self.wanted[at.term as usize]);
 
-        let taxon = self.filter.taxon_of(&self.run.genes[gene as usize]);
-        if let Some(impossible) = taxon.and_then(|taxon| self.impossible.get(&taxon)) {
-            room.candidates.retain(|candidate| !impossible[candidate.term as usize]);
+        let passed = room.candidates.len();
+        if let Some(impossible) = self.taxon(gene).and_then(|taxon| self.impossible.get(&taxon)) {
+            room.retain(|candidate| !impossible[candidate.term as usize]);
         }
         passed - room.candidates.len()
-    }
-
-    /// Those of the gene's scores that could be wanted and reach `floor`.
-    fn cells(&self, gene: u32, floor: f32) -> &[Cell] {
-        let cells = match self.index {
-            Some(index) => index.around(gene as usize, &self.span, floor),
-            None => self.scores.row(gene as usize),
-        };
-        let cells = &cells[cells.partition_point(|cell| cell.column < self.span.start)..];
-        let reach = cells.len().min(self.span.len());
-        &cells[..cells[..reach].partition_point(|cell| cell.column < self.span.end)]
     }
 }
 
@@ -144,11 +132,21 @@ impl Workspace {
     fn new(terms: usize) -> Self {
         Self {
             candidates: Vec::new(),
-            passing: vec![Cell { column: 0, value: 0.0 }; terms],
             own: vec![0.0; terms],
             below: vec![0.0; terms],
             climbed: Vec::new(),
         }
+    }
+
+    /// As `Vec::retain`, but which candidates pass is too irregular to branch on.
+    pub fn retain(&mut self, passes: impl Fn(&Candidate) -> bool) {
+        let (candidates, mut passed) = (&mut self.candidates[..], 0);
+        for place in 0..candidates.len() {
+            let candidate = candidates[place];
+            candidates[passed] = candidate;
+            passed += usize::from(passes(&candidate));
+        }
+        self.candidates.truncate(passed);
     }
 
     /// Fills in each candidate's `best_below`. A score climbs until it meets a candidate that will
@@ -157,7 +155,7 @@ impl Workspace {
         if self.candidates.len() < 2 {
             return;
         }
-        let Self { candidates, own, below, climbed, .. } = self;
+        let Self { candidates, own, below, climbed } = self;
         candidates.iter().for_each(|at| own[at.term as usize] = at.score);
         for &Candidate { mut term, score, .. } in &*candidates {
             for next in climbed.len().. {

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use termwise_learn::{GeneReasons, Prediction};
-use termwise_matrix::{Cell, Dense, Ragged, Sparse};
+use termwise_matrix::{Cell, Dense, Distinct, Ragged, Sparse};
 use termwise_ontology::{Hierarchy, Labels};
 
 use super::Origin;
@@ -123,16 +123,25 @@ pub struct PackedScores {
 }
 
 impl PackedScores {
+    /// Which genes have the same scores.
+    pub fn distinct(&self) -> Distinct {
+        Distinct::of(self.gaps.rows().enumerate().map(|(gene, gaps)| (gaps, self.steps(gene))))
+    }
+
     /// Without the scores under `floor`.
     pub fn unpack(&self, term_count: usize, floor: f32) -> Sparse {
+        self.unpack_genes(&(0..self.gaps.height()).collect::<Vec<_>>(), term_count, floor)
+    }
+
+    pub fn unpack_genes(&self, genes: &[usize], term_count: usize, floor: f32) -> Sparse {
         let least = (0..u16::MAX).find(|&step| score_of(step) >= floor).unwrap_or(u16::MAX);
-        let steps = |gene: usize| &self.steps[self.gaps.span(gene)];
-        let length =
-            |gene| steps(gene).iter().map(|&step| u32::from(step >= least)).sum::<u32>() as usize;
-        let lengths: Vec<usize> = (0..self.gaps.height()).into_par_iter().map(length).collect();
-        Sparse::par_from_rows(term_count, &lengths, |gene, cells| {
+        let length = |&gene: &usize| {
+            self.steps(gene).iter().map(|&step| u32::from(step >= least)).sum::<u32>() as usize
+        };
+        let lengths: Vec<usize> = genes.par_iter().map(length).collect();
+        Sparse::par_from_rows(term_count, &lengths, |row, cells| {
             let (mut column, mut filled) = (0, 0);
-            for (gap, &step) in self.gaps.row(gene).iter().zip(steps(gene)) {
+            for (gap, &step) in self.gaps.row(genes[row]).iter().zip(self.steps(genes[row])) {
                 let Some(cell) = cells.get_mut(filled) else { break };
                 column += gap;
                 // Which scores pass is too irregular to branch on.
@@ -140,6 +149,10 @@ impl PackedScores {
                 filled += usize::from(step >= least);
             }
         })
+    }
+
+    fn steps(&self, gene: usize) -> &[u16] {
+        &self.steps[self.gaps.span(gene)]
     }
 }
 

@@ -1,0 +1,63 @@
+//! The window lists genes with the same scores together, where an export takes each on its own.
+
+use std::sync::Arc;
+
+use itertools::{Itertools, iproduct};
+use serde_json::{Value, json};
+use termwise_engine::browse::Session;
+
+use super::{exported, gaf, ontology, scores};
+use crate::scratch::Scratch;
+
+/// Fermentation is impossible for the genes of yeast.
+const CONSTRAINTS: &str =
+    "format-version: 1.2\n\n[Term]\nid: GO:0000003\nrelationship: never_in_taxon NCBITaxon:4751\n";
+const TAXA: &str = "format-version: 1.2\n\n[Term]\nid: NCBITaxon:4751\nname: Fungi\n\n\
+                    [Term]\nid: NCBITaxon:4932\nname: Saccharomyces cerevisiae\nis_a: NCBITaxon:4751\n";
+
+/// Genes that have the same scores but for a weak one, and differ in their labels and species.
+fn twins() -> Scratch {
+    let known = gaf([("a", "", 2), ("c", "", 8), ("c", "NOT", 4), ("d", "", 2), ("d", "NOT", 4)]);
+    let known = known + &gaf([("b", "", 4)]).replace("4932", "9606");
+    let genes = ["a", "u1", "b", "c", "u2", "d"];
+    let shared = iproduct!(genes, [(2, 0.6), (3, 0.7), (4, 0.2)]);
+    let shared = shared.map(|(gene, (term, score))| (gene, term, score));
+    let predicted = scores(shared.chain([("b", 8, 0.05), ("u2", 8, 0.001)]));
+    let scratch = Scratch::new();
+    scratch.write("go.obo", ontology()).write("known.gaf", known).write("tool.tsv", predicted);
+    scratch.write("constraints.obo", CONSTRAINTS).write("taxa.obo", TAXA);
+    scratch.ok("import p.termwise go.obo known.gaf constraints.obo taxa.obo");
+    scratch.ok("score p.termwise tool.tsv");
+    scratch
+}
+
+#[tokio::test]
+async fn the_window_lists_what_an_export_writes() {
+    let (scratch, session) = (twins(), Arc::new(Session::default()));
+    let ask = async |name: &str, request| -> Value {
+        let answer = Arc::clone(&session).ask(name.to_owned(), request).await;
+        serde_json::from_str(&answer.unwrap()).unwrap()
+    };
+    ask("open_project", json!({ "path": scratch.path("p.termwise") })).await;
+    for (score, specific, new) in iproduct!([0.0, 0.01, 0.1, 0.65], [false, true], [false, true]) {
+        let filter = json!({ "cut_off": { "score": score }, "specific": specific, "new": new });
+        let order = json!({ "by": "gene", "descending": false });
+        let request =
+            json!({ "run": "tool", "aspect": "bp", "filter": filter, "order": order, "offset": 0 });
+        let page = ask("predictions", request).await;
+        let rows = page["rows"].as_array().unwrap().iter();
+        let id = |named: &Value| named["id"].as_str().unwrap().to_owned();
+        let shown = rows.map(|row| (id(&row["gene"]), id(&row["term"]))).sorted().collect_vec();
+
+        let flags = [("--specific", specific), ("--new", new)];
+        let flags = flags.iter().filter(|flag| flag.1).map(|flag| flag.0).join(" ");
+        let options = format!("--aspect bp --min-score {score} {flags}");
+        let rows = exported(&scratch, &options).into_iter();
+        let written = rows.map(|row| (row["gene"].clone(), row["term"].clone())).sorted();
+        assert_eq!(shown, written.collect_vec(), "{options}");
+
+        let notes = page["summary"]["notes"].to_string();
+        assert!(notes.contains("3 predictions are left out as impossible"), "{notes}");
+        assert_eq!(notes.contains("2 predictions contradict a NOT"), score < 0.2, "{notes}");
+    }
+}
