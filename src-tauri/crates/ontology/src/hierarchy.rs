@@ -128,7 +128,10 @@ impl Hierarchy {
 
     /// Whether this is a tree in which each gene's propagated terms form one path.
     pub fn is_single_path(&self, labels: &Labels) -> bool {
-        self.is_tree() && labels.rows().all(|terms| self.most_specific(terms).count() <= 1)
+        let is_path = |terms: &[u32]| {
+            terms.array_windows().all(|&[above, term]| self.parents(term) == [above])
+        };
+        self.is_tree() && labels.rows().all(is_path)
     }
 
     /// Lowers each of one gene's scores to the least of its parents'.
