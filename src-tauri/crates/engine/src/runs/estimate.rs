@@ -38,8 +38,9 @@ pub fn estimate(path: &Path, request: &RunRequest) -> Result<RunEstimate> {
         let cost = cost_of_one_fold(&cohort, &splits, Scorer::Learned(&recipe));
         let bytes = peak_bytes(&cohort, cost);
         check_memory(bytes)?;
-        let fits = (splits.len() + 1) as f64;
-        estimate.seconds += fits * cost.seconds / rayon::current_num_threads() as f64;
+        let middle = splits.get(splits.len() / 2);
+        let folds = splits.len() as f64 * recipe.cost(&cohort.training(middle)).seconds;
+        estimate.seconds += (folds + cost.seconds) / rayon::current_num_threads() as f64;
         estimate.bytes = estimate.bytes.max(bytes);
         estimate.labelled_genes = estimate.labelled_genes.max(cohort.labelled.len());
     }
