@@ -76,13 +76,16 @@ export function Figures({ reports, aspect }: { reports: Report[]; aspect: Aspect
 }
 
 function Cell({ figure, test }: { figure?: Estimate; test?: Difference }) {
+  const interval = figure
+    ? `${decimal(figure.low, 3)}–${decimal(figure.high, 3)}`
+    : "not yet known";
   return (
     <>
       <strong>{decimal(figure?.value, 3)}</strong>
       <div className="small muted">
         {test
           ? `${signed(test.value)}, p ${test.p_value < 0.01 ? "< 0.01" : `= ${decimal(test.p_value)}`}`
-          : `${decimal(figure?.low, 3)}–${decimal(figure?.high, 3)}`}
+          : interval}
       </div>
     </>
   );
