@@ -3,7 +3,7 @@
 import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -273,8 +273,12 @@ export class App {
     await run("xdotool", ["key", "ctrl+q"]);
   }
 
+  /** The page, taken from the display: WebKit's own screenshot now and then never returns. */
   async screenshot(path: string) {
     await this.settle();
-    await writeFile(path, await this.driver.takeScreenshot(), "base64");
+    const { stdout: window } = await onWindow();
+    const size = await this.driver.executeScript<string>("return `${innerWidth}x${innerHeight}`");
+    const belowMenu = ["-gravity", "south", "-crop", `${size}+0+0`, "+repage"];
+    await run("import", ["-silent", "-window", window.trim(), ...belowMenu, path]);
   }
 }
