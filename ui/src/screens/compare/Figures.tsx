@@ -76,9 +76,8 @@ export function Figures({ reports, aspect }: { reports: Report[]; aspect: Aspect
 }
 
 function Cell({ figure, test }: { figure?: Estimate; test?: Difference }) {
-  const interval = figure
-    ? `${decimal(figure.low, 3)}–${decimal(figure.high, 3)}`
-    : "not yet known";
+  // Without a figure, the line keeps its height.
+  const interval = figure ? `${decimal(figure.low, 3)}–${decimal(figure.high, 3)}` : "\u00a0";
   return (
     <>
       <strong>{decimal(figure?.value, 3)}</strong>
