@@ -41,20 +41,24 @@ async fn the_window_lists_what_an_export_writes() {
     ask("open_project", json!({ "path": scratch.path("p.termwise") })).await;
     for (score, specific, new) in iproduct!([0.0, 0.01, 0.1, 0.65], [false, true], [false, true]) {
         let filter = json!({ "cut_off": { "score": score }, "specific": specific, "new": new });
-        let order = json!({ "by": "gene", "descending": false });
+        let order = json!({ "by": "score", "descending": true });
         let request =
             json!({ "run": "tool", "aspect": "bp", "filter": filter, "order": order, "offset": 0 });
         let page = ask("predictions", request).await;
-        let rows = page["rows"].as_array().unwrap().iter();
-        let id = |named: &Value| named["id"].as_str().unwrap().to_owned();
-        let shown = rows.map(|row| (id(&row["gene"]), id(&row["term"]))).sorted().collect_vec();
+        let shown = page["rows"].as_array().unwrap().iter().map(|row| {
+            let id = |named: &str| row[named]["id"].as_str().unwrap();
+            format!("{} {} {}", row["score"], id("gene"), id("term"))
+        });
+        let shown = shown.collect_vec();
+        assert!(shown.iter().rev().map(|row| row.split(' ').next()).is_sorted(), "{shown:?}");
 
         let flags = [("--specific", specific), ("--new", new)];
         let flags = flags.iter().filter(|flag| flag.1).map(|flag| flag.0).join(" ");
         let options = format!("--aspect bp --min-score {score} {flags}");
         let rows = exported(&scratch, &options).into_iter();
-        let written = rows.map(|row| (row["gene"].clone(), row["term"].clone())).sorted();
-        assert_eq!(shown, written.collect_vec(), "{options}");
+        let written = rows.map(|row| format!("{} {} {}", row["score"], row["gene"], row["term"]));
+        let sorted = |rows: Vec<String>| rows.into_iter().sorted().collect_vec();
+        assert_eq!(sorted(shown), sorted(written.collect()), "{options}");
 
         let notes = page["summary"]["notes"].to_string();
         assert!(notes.contains("3 predictions are left out as impossible"), "{notes}");

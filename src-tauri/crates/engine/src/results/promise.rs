@@ -114,7 +114,7 @@ pub(super) fn strata(
 ) -> Vec<Stratum> {
     let is_scored = |gene: u32| sieve.saved.origins[gene as usize] != Origin::Unscored;
     let listed = alike(sieve, |gene| is_scored(gene) && is_listed(gene));
-    let stratum = |(likeness, genes): (Likeness, Vec<u32>)| {
+    let stratum = |(likeness, mut genes): (Likeness, Vec<u32>)| {
         let witnesses = gauge.witnesses_for(likeness);
         let mut joined = PrecisionTally::default();
         witnesses.iter().for_each(|witness| joined.merge(&witness.tally));
@@ -123,6 +123,8 @@ pub(super) fn strata(
             CutOff::Score(score) => Some(score),
             CutOff::Precision(precision) => by_score.cut_off_for(precision),
         };
+        // Genes with the same scores can share their work only side by side.
+        genes.sort_by_cached_key(|&gene| cut_off.map(|score| sieve.scores.kind(gene, score)));
         let blocks = likeness.blocks.iter().map(|&block| &sieve.run.blocks[block as usize]);
         let promise = Promise {
             evidence: blocks.map(|block| block.name.clone()).collect(),
@@ -145,9 +147,6 @@ fn alike<'a>(sieve: &Sieve<'a>, keep: impl Fn(u32) -> bool) -> BTreeMap<Likeness
         let blocks = sieve.run.gene_blocks.row(gene as usize);
         groups.entry(Likeness { already_labelled, blocks }).or_default().push(gene);
     }
-    // Genes with the same scores can share their work only side by side.
-    let floor = floor(sieve);
-    groups.values_mut().for_each(|genes| genes.sort_by_key(|&gene| sieve.scores.kind(gene, floor)));
     groups
 }
 

@@ -1,8 +1,9 @@
 //! An aspect's scores, as lists read them.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
+use std::sync::Arc;
 
-use itertools::Itertools;
 use rayon::prelude::*;
 use termwise_matrix::{Cell, Distinct, Sparse};
 
@@ -22,21 +23,28 @@ pub enum Scores<'a> {
 /// Laid out for the many lists that the window asks for.
 pub struct IndexedScores {
     all: Tier,
-    /// Without each term's best candidates, which set apart genes that are otherwise the same.
+    /// Looks past each term's best candidates, which set apart genes that are otherwise the same.
     kept: Tier,
     strong: Tier,
 }
 
-/// The scores from some floor up. Genes that have the same share a row, as most proteins do in a
-/// run on domains alone.
+/// Holds the scores from some floor up. Genes that have the same share a row, as most proteins do
+/// in a run on domains alone.
 struct Tier {
     row_of: Vec<usize>,
+    banded: Arc<Banded>,
+}
+
+struct Banded {
     rows: Sparse,
     /// For each row, where each band of terms starts in it. A search of the whole row for one term
     /// would wait for memory at every step.
     band_starts: Vec<[u32; BANDS + 1]>,
     terms_per_band: usize,
 }
+
+/// A row that is compared only from a floor up.
+struct Above<'a>(&'a [Cell], f32);
 
 impl<'a> Scores<'a> {
     /// Genes that have the same number have the same scores from `floor` up.
@@ -59,23 +67,26 @@ impl<'a> Scores<'a> {
     pub(super) fn around(self, gene: u32, terms: &Range<u32>, floor: f32) -> &'a [Cell] {
         match self {
             Self::Plain(_) => self.of(gene),
-            Self::Indexed(scores) => scores.tier(floor).around(gene, terms),
+            Self::Indexed(scores) => {
+                scores.tier(floor).banded.around(self.kind(gene, floor), terms)
+            }
         }
     }
 
     fn rows(self) -> &'a Sparse {
         match self {
             Self::Plain(rows) => rows,
-            Self::Indexed(scores) => &scores.all.rows,
+            Self::Indexed(scores) => &scores.all.banded.rows,
         }
     }
 }
 
 impl IndexedScores {
     pub fn new(rows: Sparse, row_of: Vec<usize>) -> Self {
-        let all = Tier::new(rows, row_of);
-        let kept = all.above(LEAST_KEPT_SCORE);
-        Self { strong: kept.above(STRONG_SCORE), kept, all }
+        let all = Tier { row_of, banded: Arc::new(Banded::new(rows)) };
+        let (kept, strong) =
+            rayon::join(|| all.merged(LEAST_KEPT_SCORE), || all.copied(STRONG_SCORE));
+        Self { all, kept, strong }
     }
 
     fn tier(&self, floor: f32) -> &Tier {
@@ -88,7 +99,27 @@ impl IndexedScores {
 }
 
 impl Tier {
-    fn new(rows: Sparse, row_of: Vec<usize>) -> Self {
+    /// On the same rows, as a copy would be nearly as large.
+    fn merged(&self, floor: f32) -> Self {
+        let Distinct { firsts, kinds } = self.distinct(floor);
+        let row_of = self.row_of.iter().map(|&row| firsts[kinds[row]]).collect();
+        Self { row_of, banded: Arc::clone(&self.banded) }
+    }
+
+    fn copied(&self, floor: f32) -> Self {
+        let (Distinct { firsts, kinds }, rows) = (self.distinct(floor), &self.banded.rows);
+        let kept = firsts.into_iter().map(|row| Above(rows.row(row), floor).cells());
+        let banded = Arc::new(Banded::new(Sparse::from_rows(rows.width(), kept)));
+        Self { row_of: self.row_of.iter().map(|&row| kinds[row]).collect(), banded }
+    }
+
+    fn distinct(&self, floor: f32) -> Distinct {
+        Distinct::of(self.banded.rows.rows().map(|row| Above(row, floor)))
+    }
+}
+
+impl Banded {
+    fn new(rows: Sparse) -> Self {
         let terms_per_band = rows.width().div_ceil(BANDS).max(1);
         let starts = |row| {
             std::array::from_fn(|band| {
@@ -97,22 +128,34 @@ impl Tier {
             })
         };
         let band_starts = (0..rows.height()).into_par_iter().map(starts).collect();
-        Self { row_of, rows, band_starts, terms_per_band }
+        Self { rows, band_starts, terms_per_band }
     }
 
-    fn above(&self, floor: f32) -> Self {
-        let cells = |row| self.rows.row(row).iter().copied().filter(|cell| cell.value >= floor);
-        let key = |row| cells(row).map(bytemuck::cast::<Cell, u64>).collect_vec();
-        let Distinct { firsts, kinds } = Distinct::of((0..self.rows.height()).map(key));
-        let rows = Sparse::from_rows(self.rows.width(), firsts.into_iter().map(cells));
-        Self::new(rows, self.row_of.iter().map(|&row| kinds[row]).collect())
-    }
-
-    fn around(&self, gene: u32, terms: &Range<u32>) -> &[Cell] {
-        let row = self.row_of[gene as usize];
+    fn around(&self, row: usize, terms: &Range<u32>) -> &[Cell] {
         let start = self.band_starts[row][terms.start as usize / self.terms_per_band];
         let end = self.band_starts[row][(terms.end as usize).div_ceil(self.terms_per_band)];
         &self.rows.row(row)[start as usize..end as usize]
+    }
+}
+
+impl<'a> Above<'a> {
+    fn cells(&self) -> impl Iterator<Item = Cell> + use<'a> {
+        let Self(cells, floor) = *self;
+        cells.iter().copied().filter(move |cell| cell.value >= floor)
+    }
+}
+
+impl PartialEq for Above<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cells().eq(other.cells())
+    }
+}
+
+impl Eq for Above<'_> {}
+
+impl Hash for Above<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.cells().for_each(|cell| (cell.column, cell.value.to_bits()).hash(hasher));
     }
 }
 
@@ -145,6 +188,6 @@ mod tests {
         let rows = Dense::new(3, 2, vec![0.5, 0.0, 0.5, 0.001, 0.5, 0.05]);
         let indexed = IndexedScores::new(Sparse::from_dense(&rows), vec![0, 1, 2]);
         let kinds = |floor| [0, 1, 2].map(|gene| Scores::Indexed(&indexed).kind(gene, floor));
-        assert_eq!([0.0, 0.01, 0.2].map(kinds), [[0, 1, 2], [0, 0, 1], [0, 0, 0]]);
+        assert_eq!([0.0, 0.01, 0.2].map(kinds), [[0, 1, 2], [0, 0, 2], [0, 0, 0]]);
     }
 }

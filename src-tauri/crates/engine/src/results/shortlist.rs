@@ -62,8 +62,8 @@ impl Sieve<'_> {
         Ok(list.with_rows(|parts| parts.concat()))
     }
 
-    /// The summary of the whole list, with what `keep` makes of each of its parts as it is offered
-    /// one gene after another. So a list of millions need never be in memory.
+    /// The whole list's summary, and one `Part` for each task, to which `keep` adds gene after gene.
+    /// So a list of millions need never be in memory.
     pub fn fold_list<Part: Send>(
         &self,
         gauge: &Gauge,

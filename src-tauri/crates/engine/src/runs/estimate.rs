@@ -38,9 +38,10 @@ pub fn estimate(path: &Path, request: &RunRequest) -> Result<RunEstimate> {
         let cost = cost_of_one_fold(&cohort, &splits, Scorer::Learned(&recipe));
         let bytes = peak_bytes(&cohort, cost);
         check_memory(bytes)?;
-        let middle = splits.get(splits.len() / 2);
-        let folds = splits.len() as f64 * recipe.cost(&cohort.training(middle)).seconds;
-        estimate.seconds += (folds + cost.seconds) / rayon::current_num_threads() as f64;
+        // The splits of a learning curve differ in size, and the middle one stands for all.
+        let seconds = |split| recipe.cost(&cohort.training(split)).seconds;
+        let folds = splits.len() as f64 * seconds(splits.get(splits.len() / 2));
+        estimate.seconds += (folds + seconds(None)) / rayon::current_num_threads() as f64;
         estimate.bytes = estimate.bytes.max(bytes);
         estimate.labelled_genes = estimate.labelled_genes.max(cohort.labelled.len());
     }
