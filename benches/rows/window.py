@@ -26,7 +26,8 @@ def window(bench: Bench) -> Iterator[Row]:
     later each other step is done for the first time, and timed until its result is laid out.
     Painting that result is left out and compositing is off, because the virtual display has no
     graphics card. What a screen calculates comes after the screen itself, and has no target. Each
-    time is the median of three such sessions.
+    time is the median of three such sessions. Proteins with the same domains share the work of a
+    list; where all genes' scores differ, the lists at 0.01 take up to three times as long.
     """
     project = human(bench, "2019-01")
     bench.termwise("import", project, profiles(bench))
