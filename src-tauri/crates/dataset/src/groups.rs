@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use termwise_evidence::{Block, Values};
-use termwise_matrix::Sparse;
+use termwise_matrix::{Distinct, Sparse};
 
 use crate::{DatasetGene, species};
 
@@ -83,10 +83,8 @@ pub fn assign_groups(
     let parted =
         relatives.iter().filter(|pair| !groups.join_up_to(limit, &[pair.1, pair.2])).count();
 
-    let mut by_root = HashMap::default();
-    for (gene, root) in genes.iter_mut().zip(groups.sets.into_labeling()) {
-        let next = by_root.len() as u32;
-        gene.group = *by_root.entry(root).or_insert(next);
+    for (gene, group) in genes.iter_mut().zip(Distinct::of(groups.sets.into_labeling()).kinds) {
+        gene.group = group as u32;
     }
     parted
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use termwise_evidence::Shape;
-use termwise_matrix::{Ragged, vector};
+use termwise_matrix::{Distinct, Ragged, vector};
 use termwise_ontology::Labels;
 use termwise_progress::Progress;
 
@@ -80,14 +80,9 @@ impl Reference {
     pub fn index(&self) -> Index {
         let Labelled { labels, term_count, .. } = &self.labelled;
         let genes_of = labels.inverted(*term_count);
-        let (mut gene_sets, mut numbers) = (Ragged::default(), HashMap::default());
-        let number = |genes| {
-            *numbers.entry(genes).or_insert_with(|| {
-                gene_sets.push(<[u32]>::iter(genes).copied());
-                gene_sets.height() as u32 - 1
-            })
-        };
-        let set_of_term = genes_of.rows().map(number).collect();
+        let Distinct { firsts, kinds } = Distinct::of(genes_of.rows());
+        let set_of_term = kinds.into_iter().map(|set| set as u32).collect();
+        let mut gene_sets = genes_of.select(firsts);
         gene_sets.push(0..labels.height() as u32);
         Index {
             points: self.viewed(self.spaces.iter().map(|space| &space.points)),

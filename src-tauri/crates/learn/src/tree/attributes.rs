@@ -1,11 +1,10 @@
 //! Evidence as trees read it: unscaled, so that a rule can quote the user's own numbers.
 
-use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use termwise_evidence::{Block, Evidence, Shape, Values};
-use termwise_matrix::{Cell, Sparse};
+use termwise_matrix::{Cell, Distinct, Sparse};
 
 use crate::Training;
 use crate::error::{Error, Result};
@@ -91,15 +90,10 @@ impl Encoding {
             cells
         };
         let all: Vec<Vec<Cell>> = genes.par_iter().map(row).collect();
-        let mut numbers: HashMap<&[u32], u32> = HashMap::default();
-        let mut distinct = Vec::new();
-        let number = |cells| {
-            *numbers.entry(bytemuck::cast_slice(cells)).or_insert_with(|| {
-                distinct.push(cells.iter().copied());
-                distinct.len() as u32 - 1
-            })
-        };
-        let row_of_gene = all.iter().map(Vec::as_slice).map(number).collect();
+        let Distinct { firsts, kinds } =
+            Distinct::of(all.iter().map(|cells| bytemuck::cast_slice::<Cell, u32>(cells)));
+        let distinct = firsts.into_iter().map(|first| all[first].iter().copied());
+        let row_of_gene = kinds.into_iter().map(|row| row as u32).collect();
         let width = blocks.iter().map(|block| column_names(block).len()).sum();
         Attributes { rows: Sparse::from_rows(width, distinct), row_of_gene }
     }

@@ -1,8 +1,7 @@
 //! Some of the training genes, made ready for growing trees.
 
-use foldhash::HashMap;
 use rayon::prelude::*;
-use termwise_matrix::Sparse;
+use termwise_matrix::{Distinct, Sparse};
 use termwise_ontology::Labels;
 use termwise_progress::Progress;
 
@@ -23,20 +22,12 @@ pub struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     pub fn new(attributes: &Attributes, genes: &'a [u32]) -> Self {
-        let mut examples: HashMap<u32, usize> = HashMap::default();
-        let (mut rows, mut weights) = (Vec::new(), Vec::new());
-        let example = |&gene: &u32| {
-            let row = attributes.row_of_gene[gene as usize];
-            let example = *examples.entry(row).or_insert(rows.len());
-            if example == rows.len() {
-                rows.push(row as usize);
-                weights.push(0.0);
-            }
-            weights[example] += 1.0;
-            example as u32
-        };
-        let example_of = genes.iter().map(example).collect();
-        let rows = attributes.rows.select(rows);
+        let row_of = |&gene: &u32| attributes.row_of_gene[gene as usize];
+        let Distinct { firsts, kinds } = Distinct::of(genes.iter().map(row_of));
+        let mut weights = vec![0.0; firsts.len()];
+        kinds.iter().for_each(|&example| weights[example] += 1.0);
+        let example_of = kinds.into_iter().map(|example| example as u32).collect();
+        let rows = attributes.rows.select(firsts.iter().map(|&at| row_of(&genes[at]) as usize));
         Self { genes, example_of, columns: Columns::of(&rows), rows, weights }
     }
 
