@@ -39,9 +39,9 @@ pub fn estimate(path: &Path, request: &RunRequest) -> Result<RunEstimate> {
         let bytes = peak_bytes(&cohort, cost);
         check_memory(bytes)?;
         // The splits of a learning curve differ in size, and the middle one stands for all.
-        let seconds = |split| recipe.cost(&cohort.training(split)).seconds;
-        let folds = splits.len() as f64 * seconds(splits.get(splits.len() / 2));
-        estimate.seconds += (folds + seconds(None)) / rayon::current_num_threads() as f64;
+        let fold = recipe.cost(&cohort.training(splits.get(splits.len() / 2))).seconds;
+        let (folds, final_fit) = (splits.len() as f64 * fold, cost.seconds);
+        estimate.seconds += (folds + final_fit) / rayon::current_num_threads() as f64;
         estimate.bytes = estimate.bytes.max(bytes);
         estimate.labelled_genes = estimate.labelled_genes.max(cohort.labelled.len());
     }
