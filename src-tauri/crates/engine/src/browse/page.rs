@@ -54,7 +54,7 @@ impl<Key: Ord + Copy, Item> Leaders<Key, Item> {
     #[cold]
     fn admit(&mut self, key: Key, item: Item) {
         self.kept.push((key, item));
-        if self.kept.len() > 2 * self.count {
+        if self.kept.len() >= 2 * self.count {
             let (_, &mut (bar, _), _) = self.kept.select_nth_unstable_by_key(self.count, |at| at.0);
             self.bar = Some(bar);
             self.kept.truncate(self.count);
@@ -101,7 +101,7 @@ mod tests {
             let of_part = |part: &[u32]| {
                 let mut leaders = Leaders::new(count);
                 part.iter().for_each(|&number| leaders.offer(order.direct(number), || number));
-                assert!(leaders.kept.len() <= 2 * count);
+                assert!(leaders.kept.len() < 2 * count);
                 leaders
             };
             let first = Leaders::of_all(shuffled.chunks(length).map(of_part).collect(), count);
