@@ -1,4 +1,4 @@
-use super::{pairs, scored};
+use super::{pairs, rule_out_in_fungi, scored};
 
 #[test]
 fn each_filter_keeps_what_it_says() {
@@ -25,11 +25,7 @@ fn each_filter_keeps_what_it_says() {
 #[test]
 fn terms_that_the_species_cannot_have_are_left_out() {
     let scratch = scored();
-    let constraints = "format-version: 1.2\n\n[Term]\nid: GO:0000001\nrelationship: never_in_taxon NCBITaxon:4751\n";
-    let taxa = "format-version: 1.2\n\n[Term]\nid: NCBITaxon:4751\nname: Fungi\n\n\
-                [Term]\nid: NCBITaxon:4932\nname: Saccharomyces cerevisiae\nis_a: NCBITaxon:4751\n";
-    scratch.write("constraints.obo", constraints).write("taxa.obo", taxa);
-    scratch.ok("import p.termwise constraints.obo taxa.obo");
+    rule_out_in_fungi(&scratch, 1);
 
     let both = "--aspect bp --gene a --gene u1";
     assert_eq!(pairs(&scratch, both), "u1:1 u1:3 a:4");

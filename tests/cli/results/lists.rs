@@ -6,14 +6,8 @@ use itertools::{Itertools, iproduct};
 use serde_json::{Value, json};
 use termwise_engine::browse::Session;
 
-use super::{exported, gaf, ontology, scores};
+use super::{exported, gaf, ontology, rule_out_in_fungi, scores};
 use crate::scratch::Scratch;
-
-/// Fermentation is impossible for the genes of yeast.
-const CONSTRAINTS: &str =
-    "format-version: 1.2\n\n[Term]\nid: GO:0000003\nrelationship: never_in_taxon NCBITaxon:4751\n";
-const TAXA: &str = "format-version: 1.2\n\n[Term]\nid: NCBITaxon:4751\nname: Fungi\n\n\
-                    [Term]\nid: NCBITaxon:4932\nname: Saccharomyces cerevisiae\nis_a: NCBITaxon:4751\n";
 
 /// Genes that have the same scores but for a weak one, and differ in their labels and species.
 fn twins() -> Scratch {
@@ -25,8 +19,8 @@ fn twins() -> Scratch {
     let predicted = scores(shared.chain([("b", 8, 0.05), ("u2", 8, 0.001)]));
     let scratch = Scratch::new();
     scratch.write("go.obo", ontology()).write("known.gaf", known).write("tool.tsv", predicted);
-    scratch.write("constraints.obo", CONSTRAINTS).write("taxa.obo", TAXA);
-    scratch.ok("import p.termwise go.obo known.gaf constraints.obo taxa.obo");
+    scratch.ok("import p.termwise go.obo known.gaf");
+    rule_out_in_fungi(&scratch, 3);
     scratch.ok("score p.termwise tool.tsv");
     scratch
 }

@@ -85,6 +85,18 @@ fn scored() -> Scratch {
     scratch
 }
 
+/// Imports a constraint that makes the term impossible for the genes of yeast.
+fn rule_out_in_fungi(scratch: &Scratch, term: u32) {
+    let term = go(term);
+    let constraints = format!(
+        "format-version: 1.2\n\n[Term]\nid: {term}\nrelationship: never_in_taxon NCBITaxon:4751\n"
+    );
+    let taxa = "format-version: 1.2\n\n[Term]\nid: NCBITaxon:4751\nname: Fungi\n\n\
+                [Term]\nid: NCBITaxon:4932\nname: Saccharomyces cerevisiae\nis_a: NCBITaxon:4751\n";
+    scratch.write("constraints.obo", constraints).write("taxa.obo", taxa);
+    scratch.ok("import p.termwise constraints.obo taxa.obo");
+}
+
 type Record = BTreeMap<String, String>;
 
 fn records(tsv: &str) -> Vec<Record> {
